@@ -1,0 +1,5 @@
+import { mkdirSync } from 'node:fs'
+
+export async function buildWeb(_from, to) {
+  mkdirSync(to, { recursive: true })
+}

@@ -1,0 +1,23 @@
+// Compiles src/ to dist/. Types are checked by `npm run typecheck`, not here.
+import { chmodSync, readdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { build } from 'esbuild'
+import { buildWeb } from './build-web.js'
+
+const root = join(import.meta.dirname, '..')
+const src = join(root, 'src')
+const dist = join(root, 'dist')
+
+rmSync(dist, { recursive: true, force: true })
+await build({
+  entryPoints: readdirSync(src, { recursive: true })
+    .filter((file) => file.endsWith('.ts') && !/^web[\\/]/.test(file))
+    .map((file) => join(src, file)),
+  outdir: dist,
+  outbase: src,
+  format: 'esm',
+  target: 'es2023',
+  logLevel: 'warning',
+})
+chmodSync(join(dist, 'cli/main.js'), 0o755)
+await buildWeb(join(src, 'web'), join(dist, 'web'))

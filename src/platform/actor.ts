@@ -1,0 +1,16 @@
+import type { UserRef } from '../protocol/common.js'
+
+/** Whoever a request or a socket acts as. */
+export interface Actor extends UserRef {
+  admin: boolean
+  /** A host application's user who sees only the rooms that they were added to, and the people in them. */
+  confined: boolean
+  /** The stored token or session behind this actor, if there is one. */
+  credentialId?: string
+  /** When the credential lapses, in milliseconds. */
+  expiresAt?: number
+}
+
+export function userRef({ id, name, kind }: UserRef): UserRef {
+  return { id, name, kind }
+}

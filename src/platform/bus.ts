@@ -1,0 +1,92 @@
+import type { Channel } from './database/driver.js'
+import type { Lifecycle } from './lifecycle.js'
+import type { Logger } from './log.js'
+
+/** A kind of news, and the type of what it carries: plain JSON, under 7 KB. */
+export interface Topic<T> {
+  name: string
+  payload?: T
+}
+
+export const topic = <T>(name: string): Topic<T> => ({ name })
+
+const resyncMs = 5_000
+const maxNotificationBytes = 7_900
+
+/**
+ * Tells this server's features, and those of the other servers on the same database, that something has changed.
+ * News between servers can be lost, so whatever depends on it also listens to `onResync` and reads the database.
+ */
+export class Bus {
+  private readonly listeners = new Map<string, ((payload: never) => unknown)[]>()
+  private outgoing: string[] = []
+
+  constructor(
+    private readonly channel: Channel | undefined,
+    private readonly lifecycle: Lifecycle,
+    private readonly log: Logger,
+  ) {
+    if (!channel) return
+    lifecycle.onStart(() =>
+      channel.listen(
+        (text) => {
+          for (const [name, payload] of JSON.parse(text) as [string, unknown][]) this.deliver(name, payload)
+        },
+        () => this.deliver('resync', undefined),
+      ),
+    )
+    lifecycle.every(resyncMs, 'resync', () => this.deliver('resync', undefined))
+  }
+
+  /** Whether there can be other servers. */
+  get shared(): boolean {
+    return this.channel !== undefined
+  }
+
+  on<T>(topic: Topic<T>, listener: (payload: T) => unknown): void {
+    this.listeners.set(topic.name, [...(this.listeners.get(topic.name) ?? []), listener])
+  }
+
+  /** Runs every few seconds, and after a reconnection, where there can be other servers. */
+  onResync(listener: () => unknown): void {
+    this.on(topic<undefined>('resync'), listener)
+  }
+
+  /** Tells every server, this one at once. News of a write belongs in `tx.afterCommit`. */
+  publish<T>(topic: Topic<T>, payload: T): void {
+    this.deliver(topic.name, payload)
+    this.tellOthers(topic, payload)
+  }
+
+  tellOthers<T>(topic: Topic<T>, payload: T): void {
+    if (!this.channel) return
+    if (this.outgoing.push(JSON.stringify([topic.name, payload])) === 1) setImmediate(() => this.flush())
+  }
+
+  private flush(): void {
+    let batch: string[] = []
+    let bytes = 0
+    for (const item of this.outgoing.splice(0)) {
+      const size = Buffer.byteLength(item) + 1
+      if (bytes + size > maxNotificationBytes && batch.length > 0) {
+        this.channel?.notify(`[${batch}]`)
+        batch = []
+        bytes = 0
+      }
+      batch.push(item)
+      bytes += size
+    }
+    this.channel?.notify(`[${batch}]`)
+  }
+
+  private deliver(name: string, payload: unknown): void {
+    for (const listener of this.listeners.get(name) ?? []) {
+      try {
+        const result = listener(payload as never)
+        if (result instanceof Promise) this.lifecycle.background(name, result)
+      } catch (error) {
+        this.log.error({ err: error }, `${name} failed`)
+      }
+    }
+  }
+}

@@ -1,0 +1,64 @@
+import type { SQL, SQLWrapper } from 'drizzle-orm'
+import type { BaseSQLiteDatabase } from 'drizzle-orm/sqlite-core'
+
+/** Drizzle's builders. Tables are declared once, with the SQLite builders, and PostgreSQL's dialect renders them too. */
+export type Orm = Pick<
+  BaseSQLiteDatabase<'async', unknown>,
+  'select' | 'selectDistinct' | 'insert' | 'update' | 'delete'
+>
+
+export type Params = Record<string, string | number | null>
+
+/** The few things that the two databases spell differently. */
+export interface Dialect {
+  name: 'sqlite' | 'postgres'
+  /** `column IN (…)`, for a list of any length. Pass the parameter `name` as `JSON.stringify(list)`. */
+  among(column: SQLWrapper, name: string, type?: 'text' | 'bigint'): SQL
+}
+
+/** A drizzle query, ready to be prepared. */
+export interface Preparable {
+  prepare(name?: string): unknown
+  toSQL(): { sql: string; params: unknown[] }
+}
+
+export interface Prepared {
+  writes: boolean
+  rows(params: Params): unknown[] | Promise<unknown[]>
+  /** Resolves to the number of rows changed. */
+  run(params: Params): number | Promise<number>
+}
+
+export interface Connection {
+  orm: Orm
+  prepare(query: Preparable, name: string): Prepared
+  /** For what the builders cannot say, such as full-text search. */
+  execute(statement: SQL): Promise<unknown[]>
+}
+
+/** Carries news between the servers of one database. */
+export interface Channel {
+  /** Best effort. The sender does not hear its own. */
+  notify(text: string): void
+  listen(onText: (text: string) => void, onReconnect: () => void): Promise<void>
+}
+
+/** What `Database` needs of SQLite or PostgreSQL. */
+export interface Driver {
+  dialect: Dialect
+  channel?: Channel
+  /** Sees only what is committed. */
+  reader: Connection
+  writer: Connection
+  snapshot<T>(read: (connection: Connection) => Promise<T>): Promise<T>
+  begin(): Promise<void>
+  /** Holds these names until the transaction ends. Absent where one writer excludes all others anyway. */
+  lock?(names: string[]): Promise<void>
+  commit(): void | Promise<void>
+  rollback(): void | Promise<void>
+  /** Whether the transaction lost a race and may simply be run again. */
+  shouldRerun(error: unknown): boolean
+  /** Names the cause when an error means that the database cannot serve anyone for now. */
+  outage(error: unknown): string | undefined
+  close(): Promise<void>
+}

@@ -1,0 +1,68 @@
+import { sql } from 'drizzle-orm'
+import type { Logger } from '../log.js'
+import type { Settings } from '../settings.js'
+import type { Channel, Driver } from './driver.js'
+import { type Reader, Session } from './session.js'
+import type { Transaction } from './transaction.js'
+import { Writer } from './writer.js'
+
+export { everyColumn, inserter, param, query, statement } from './query.js'
+export type { Reader, Transaction }
+
+const everything = ['global']
+
+/** Reads see only what is committed. Every change goes through `write`. */
+export class Database extends Session {
+  private readonly writer: Writer
+
+  constructor(driver: Driver, log: Logger) {
+    super(driver, driver.reader)
+    this.writer = new Writer(driver, log)
+  }
+
+  get channel(): Channel | undefined {
+    return this.driver.channel
+  }
+
+  /**
+   * Runs `work` in the next group commit and resolves once that is on disk.
+   *
+   * `work` may be run more than once, so it changes nothing outside `tx`, and it awaits nothing but queries on `tx`.
+   * Among servers, writes that share a name in `locks` run one at a time: give the ids of the rooms that it changes.
+   * Writes that give none share one lock.
+   */
+  write<T>(work: (tx: Transaction) => Promise<T>, locks: readonly string[] = everything): Promise<T> {
+    return this.writer.write(work, locks)
+  }
+
+  /** Runs several reads on one state of the database. `read` awaits nothing but queries on its argument. */
+  snapshot<T>(read: (from: Reader) => Promise<T>): Promise<T> {
+    return this.driver.snapshot((connection) => read(new Session(this.driver, connection)))
+  }
+
+  /** Names the cause when `error` means that the database cannot serve for now. */
+  outage(error: unknown): string | undefined {
+    return this.driver.outage(error)
+  }
+
+  async ping(): Promise<void> {
+    await this.execute(sql`select 1`)
+  }
+
+  async close(): Promise<void> {
+    await this.writer.idle()
+    await this.driver.close()
+  }
+}
+
+/** Opens and migrates the database. Only one process at a time opens a SQLite data folder `asServer`. */
+export async function openDatabase(
+  { dataDir, databaseUrl }: Pick<Settings, 'dataDir' | 'databaseUrl'>,
+  log: Logger,
+  { asServer }: { asServer: boolean },
+): Promise<Database> {
+  const driver = databaseUrl
+    ? await (await import('./postgres.js')).openPostgres(databaseUrl, log)
+    : (await import('./sqlite.js')).openSqlite(dataDir, asServer)
+  return new Database(driver, log)
+}

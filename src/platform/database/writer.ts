@@ -1,0 +1,113 @@
+import { AppError } from '../errors.js'
+import type { Logger } from '../log.js'
+import type { Driver } from './driver.js'
+import { outageError } from './session.js'
+import { Transaction } from './transaction.js'
+
+interface Write {
+  work(tx: Transaction): Promise<unknown>
+  locks: readonly string[]
+  resolve(value: unknown): void
+  reject(error: unknown): void
+}
+
+/** Bounds how long one commit holds the event loop. */
+const maxGroup = 1_000
+const maxReruns = 5
+
+/** The one writer. Whatever arrives during a turn of the event loop shares a transaction, and so one sync to disk. */
+export class Writer {
+  private queue: Write[] = []
+  private draining: Promise<void> | undefined
+  private lastOutage: string | undefined
+
+  constructor(
+    private readonly driver: Driver,
+    private readonly log: Logger,
+  ) {}
+
+  write<T>(work: (tx: Transaction) => Promise<T>, locks: readonly string[]): Promise<T> {
+    return new Promise<T>((resolve, reject) => {
+      this.queue.push({ work, locks, resolve, reject })
+      this.draining ??= this.drain()
+    })
+  }
+
+  async idle(): Promise<void> {
+    await this.draining
+  }
+
+  private async drain(): Promise<void> {
+    while (this.queue.length > 0) {
+      await new Promise(setImmediate)
+      await this.commit(this.queue.splice(0, maxGroup), 0)
+    }
+    this.draining = undefined
+  }
+
+  private async commit(group: Write[], reruns: number): Promise<void> {
+    const tx = new Transaction(this.driver)
+    const results: unknown[] = []
+    let refusals: Map<Write, AppError> | undefined
+    try {
+      await this.driver.begin()
+      if (this.driver.lock) await tx.lock(group.flatMap((write) => write.locks))
+      for (const write of group) {
+        const effects = tx.effects
+        try {
+          results.push(await write.work(tx))
+        } catch (error) {
+          // A refusal that changed nothing costs the rest of the group nothing.
+          if (!(error instanceof AppError) || tx.effects !== effects) throw error
+          refusals ??= new Map()
+          refusals.set(write, error)
+          results.push(undefined)
+        }
+      }
+      for (const finish of tx.finishers) await finish()
+      await this.driver.commit()
+    } catch (error) {
+      await this.driver.rollback()
+      return this.recover(group, error, reruns)
+    }
+    this.noteOutage(undefined)
+    for (const announce of tx.announcements) {
+      try {
+        announce()
+      } catch (error) {
+        this.log.error({ err: error }, 'announcing a commit failed')
+      }
+    }
+    group.forEach((write, index) => {
+      const refusal = refusals?.get(write)
+      if (refusal) write.reject(refusal)
+      else write.resolve(results[index])
+    })
+  }
+
+  private async recover(group: Write[], error: unknown, reruns: number): Promise<void> {
+    const outage = this.driver.outage(error)
+    if (outage) {
+      this.noteOutage(outage)
+      // Those queued behind fail too: a sender's later message must not overtake one that it will send again.
+      for (const write of [...group, ...this.queue.splice(0)]) write.reject(outageError(outage))
+    } else if (this.driver.shouldRerun(error) && reruns < maxReruns) {
+      await this.commit(group, reruns + 1)
+    } else if (group.length === 1) {
+      group[0]?.reject(error)
+    } else {
+      // Halving finds the write at fault in a few commits, and keeps the order.
+      const middle = group.length >> 1
+      await this.commit(group.slice(0, middle), 0)
+      await new Promise(setImmediate)
+      await this.commit(group.slice(middle), 0)
+    }
+  }
+
+  private noteOutage(outage: string | undefined): void {
+    if (outage === this.lastOutage) return
+    if (outage) this.log.error(`writes are failing: ${outage}`)
+    else this.log.info('writes are succeeding again')
+    this.lastOutage = outage
+  }
+}

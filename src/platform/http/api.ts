@@ -1,0 +1,119 @@
+import { Type } from '@sinclair/typebox'
+import type { FastifyInstance, FastifyReply, FastifyRequest, RouteOptions } from 'fastify'
+import type { ParamNames, RouteSpec } from '../../protocol/route.js'
+import {
+  type BodyOf,
+  type QueryOf,
+  type ReplyOf,
+  type RouteKey,
+  type Routes,
+  routeGroups,
+} from '../../protocol/routes.js'
+import type { Actor } from '../actor.js'
+import { AppError } from '../errors.js'
+import type { Rate, RateLimit } from '../rate-limit.js'
+import { validator } from '../validate.js'
+import { openApiEntry, successStatus } from './docs.js'
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    actor: Actor | undefined
+  }
+}
+
+/** A request that has passed its route's access rule and schemas. */
+export interface Call<K extends RouteKey> {
+  actor: Routes[K]['access'] extends 'public' ? undefined : Actor
+  params: Record<ParamNames<K>, string>
+  query: QueryOf<K>
+  body: BodyOf<K>
+  request: FastifyRequest
+  reply: FastifyReply
+}
+
+/** A route with no `reply` schema returns nothing, or a stream, buffer or string for Fastify to send. */
+type Handler<K extends RouteKey> = (
+  call: Call<K>,
+) => ReplyOf<K> extends undefined ? unknown : ReplyOf<K> | Promise<ReplyOf<K>>
+
+interface HandleOptions {
+  /** Runs before the body is read, after the access rule: the place to check a route's own secret. */
+  onRequest?: (request: FastifyRequest, reply: FastifyReply) => Promise<void>
+  /** Prepares a Fastify scope that holds this route alone, for its own body parser or error handler. */
+  scope?: (scope: FastifyInstance) => unknown
+}
+
+/** Finds a request's actor. Undefined means no credentials; bad ones throw. */
+export type Identify = (request: FastifyRequest) => Promise<Actor | undefined>
+
+const checkParams = validator(Type.Unknown(), 'The path')
+
+/** Gives the routes that `protocol/routes.ts` declares their handlers. */
+export class Api {
+  identify: Identify = async () => undefined
+  private readonly limitUser: RateLimit
+  private readonly limitAddress: RateLimit
+  private closing = false
+
+  constructor(
+    private readonly server: FastifyInstance,
+    rateLimit: (rate: Rate) => RateLimit,
+  ) {
+    this.limitUser = rateLimit({ of: 'requests', burst: 10_000, perSecond: 500 })
+    this.limitAddress = rateLimit({ of: 'requests from this address', burst: 10_000, perSecond: 500 })
+    server.decorateRequest('actor', undefined)
+    server.addHook('preClose', async () => {
+      this.closing = true
+    })
+  }
+
+  handle<K extends RouteKey>(key: K, handler: Handler<K>, { onRequest, scope }: HandleOptions = {}): void {
+    const [method, url] = key.split(' ') as [string, string]
+    const [group, table] = Object.entries(routeGroups).find(([, routes]) => key in routes) as [string, Routes]
+    const spec: RouteSpec = table[key]
+    const checkQuery = spec.query && validator(spec.query, 'The query', true)
+    const checkBody = spec.body && validator(spec.body, 'The body')
+    const status = successStatus(spec)
+    const admit = (request: FastifyRequest): Promise<void> => this.admit(request, spec.access)
+    const route: RouteOptions = {
+      method,
+      url,
+      schema: openApiEntry(url, group, spec),
+      onRequest: onRequest ? [admit, onRequest] : admit,
+      handler: async (request, reply) => {
+        reply.code(status)
+        return handler({
+          actor: request.actor,
+          params: checkParams(request.params),
+          query: checkQuery?.(request.query),
+          body: checkBody ? checkBody(request.body ?? {}) : request.body,
+          request,
+          reply,
+        } as Call<K>)
+      },
+    }
+    if (!scope) {
+      this.server.route(route)
+      return
+    }
+    this.server.register(async (instance) => {
+      await scope(instance)
+      instance.route(route)
+    })
+  }
+
+  private async admit(request: FastifyRequest, access: RouteSpec['access']): Promise<void> {
+    if (this.closing) throw new AppError('unavailable', 'The server is stopping. Try again shortly.', 1)
+    if (access === 'public') return this.limitAddress(request.ip)
+    let actor: Actor | undefined
+    try {
+      actor = await this.identify(request)
+    } finally {
+      if (!actor) this.limitAddress(request.ip)
+    }
+    if (!actor) throw new AppError('unauthorized', 'Send a token as "Authorization: Bearer TOKEN".')
+    this.limitUser(actor.id)
+    if (access === 'admin' && !actor.admin) throw new AppError('forbidden', 'Only an administrator may do this.')
+    request.actor = actor
+  }
+}

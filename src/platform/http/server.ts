@@ -1,0 +1,76 @@
+import cors from '@fastify/cors'
+import fastify, { type FastifyError, type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify'
+import { errorStatus } from '../../protocol/errors.js'
+import { limits } from '../../protocol/limits.js'
+import { AppError, errorBody, quoted } from '../errors.js'
+import type { Logger } from '../log.js'
+import type { Settings } from '../settings.js'
+import { bodyText, parseJson } from './body.js'
+import { describeRoutes } from './docs.js'
+
+/** Fastify with linkroom's body parsing, error shape and CORS. Requests are not logged: their URLs hold secrets. */
+export async function createServer(settings: Settings, log: Logger): Promise<FastifyInstance> {
+  const sendError = (error: FastifyError | AppError, request: FastifyRequest, reply: FastifyReply): void => {
+    const body = errorBody(asRefusal(error, request), log)
+    if (body.retryAfter !== undefined) reply.header('retry-after', body.retryAfter)
+    if (body.code === 'unauthorized') reply.header('www-authenticate', 'Bearer')
+    reply.code(errorStatus[body.code]).type('application/json; charset=utf-8').send(body)
+  }
+  const server = fastify({
+    bodyLimit: limits.bodyBytes,
+    trustProxy: settings.trustedProxies.length > 0 && settings.trustedProxies,
+    routerOptions: { maxParamLength: 8192, ignoreTrailingSlash: true },
+    requestTimeout: 10 * 60_000,
+    // `Api` answers a request that comes during a stop, in the usual error shape.
+    return503OnClosing: false,
+    frameworkErrors: sendError,
+    // `Api` validates, with the same checks as the socket. Fastify gets the schemas for OpenAPI alone.
+    schemaController: {
+      compilersFactory: {
+        buildValidator: () => () => () => true,
+        buildSerializer: () => () => (data: unknown) => JSON.stringify(data),
+      } as never,
+    },
+  })
+  server.setErrorHandler(sendError)
+  server.setNotFoundHandler((request) => {
+    throw new AppError('not_found', `There is no route ${request.method} ${quoted(request.url.split('?')[0] ?? '')}.`)
+  })
+
+  // Every body is read as JSON whatever it is labelled, so that a bare `curl -d` works.
+  server.removeAllContentTypeParsers()
+  server.addContentTypeParser('application/json', { parseAs: 'buffer' }, readJson)
+  server.addContentTypeParser('*', { parseAs: 'buffer' }, readJson)
+
+  if (settings.corsOrigins.length > 0) {
+    await server.register(cors, {
+      origin: settings.corsOrigins,
+      methods: ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'],
+      exposedHeaders: ['retry-after', 'content-disposition', 'content-range'],
+      maxAge: 7200,
+    })
+  }
+  await describeRoutes(server)
+  return server
+}
+
+function readJson(request: FastifyRequest, bytes: Buffer, done: (error: Error | null, body?: unknown) => void): void {
+  let body: unknown
+  try {
+    if (bytes.length > 0) body = parseJson(bodyText(bytes, request.headers['content-type']), 'The body')
+  } catch (error) {
+    done(error as Error)
+    return
+  }
+  done(null, body)
+}
+
+/** Fastify's and its plugins' own refusals, in linkroom's codes. */
+function asRefusal(error: FastifyError | AppError, request: FastifyRequest): Error {
+  if (error instanceof AppError || !error.statusCode || error.statusCode >= 500) return error
+  if (error.code === 'FST_ERR_CTP_BODY_TOO_LARGE') {
+    return new AppError('too_large', `The body is over the limit of ${request.routeOptions.bodyLimit} bytes.`)
+  }
+  const known = Object.entries(errorStatus).find(([, status]) => status === error.statusCode)
+  return new AppError((known?.[0] as AppError['code'] | undefined) ?? 'invalid', error.message)
+}

@@ -1,0 +1,64 @@
+import { mkdirSync } from 'node:fs'
+import type { AddressInfo } from 'node:net'
+import type { FastifyInstance } from 'fastify'
+import { Registry } from 'prom-client'
+import { Bus } from './bus.js'
+import { type Database, openDatabase } from './database/index.js'
+import type { Env } from './env.js'
+import { OperatorError } from './errors.js'
+import { Api } from './http/api.js'
+import { createServer } from './http/server.js'
+import { type Keys, loadKeys } from './keys.js'
+import { Lifecycle } from './lifecycle.js'
+import { codeOf, type Logger } from './log.js'
+import { type Rate, type RateLimit, rateLimit } from './rate-limit.js'
+import { localUrl, type Settings } from './settings.js'
+
+/** What every feature is built on. */
+export interface Platform {
+  env: Env
+  settings: Settings
+  log: Logger
+  db: Database
+  bus: Bus
+  keys: Keys
+  lifecycle: Lifecycle
+  metrics: Registry
+  server: FastifyInstance
+  api: Api
+  /** A limit that `LINKROOM_RATE_LIMIT=off` lifts. */
+  rateLimit(rate: Rate): RateLimit
+  /** Where this server listens, with no final slash. */
+  localUrl(): string
+  /** The public URL where one is set, else the local one. */
+  baseUrl(): string
+}
+
+export async function createPlatform(env: Env, settings: Settings, log: Logger): Promise<Platform> {
+  try {
+    mkdirSync(settings.dataDir, { recursive: true, mode: 0o700 })
+  } catch (error) {
+    throw new OperatorError(`LINKROOM_DATA_DIR: cannot create ${settings.dataDir} (${codeOf(error)}).`)
+  }
+  const server = await createServer(settings, log)
+  const db = await openDatabase(settings, log, { asServer: true })
+  const lifecycle = new Lifecycle(log)
+  const limit = (rate: Rate): RateLimit => (settings.rateLimit ? rateLimit(rate) : () => {})
+  const local = (): string =>
+    localUrl(settings.host, (server.server.address() as AddressInfo | null)?.port ?? settings.port)
+  return {
+    env,
+    settings,
+    log,
+    db,
+    bus: new Bus(db.channel, lifecycle, log),
+    keys: loadKeys(env, settings.dataDir),
+    lifecycle,
+    metrics: new Registry(),
+    server,
+    api: new Api(server, limit),
+    rateLimit: limit,
+    localUrl: local,
+    baseUrl: () => settings.publicUrl ?? local(),
+  }
+}

@@ -1,0 +1,33 @@
+import { LRUCache } from 'lru-cache'
+import { AppError } from './errors.js'
+
+export interface Rate {
+  /** What is counted, in the plural: it goes into the error. */
+  of: string
+  burst: number
+  perSecond: number
+}
+
+/** Counts one use by `key`, or throws `rate_limited`. */
+export type RateLimit = (key: string) => void
+
+/** A token bucket for each key, in this server's memory. */
+export function rateLimit({ of, burst, perSecond }: Rate): RateLimit {
+  const buckets = new LRUCache<string, { tokens: number; at: number }>({ maxSize: 100_000, sizeCalculation: () => 1 })
+  const pace = perSecond >= 1 ? `${perSecond} a second` : `${Math.round(perSecond * 60)} a minute`
+  return (key) => {
+    const now = performance.now()
+    let bucket = buckets.get(key)
+    if (!bucket) {
+      bucket = { tokens: burst, at: now }
+      buckets.set(key, bucket)
+    }
+    bucket.tokens = Math.min(burst, bucket.tokens + ((now - bucket.at) / 1000) * perSecond)
+    bucket.at = now
+    if (bucket.tokens < 1) {
+      const wait = Math.ceil((1 - bucket.tokens) / perSecond)
+      throw new AppError('rate_limited', `Too many ${of}: the limit is ${burst} at once, then ${pace}.`, wait)
+    }
+    bucket.tokens -= 1
+  }
+}

@@ -1,0 +1,44 @@
+import {
+  type Static,
+  type TLiteral,
+  type TNull,
+  type TObject,
+  type TProperties,
+  type TSchema,
+  type TUnion,
+  type TUnsafe,
+  Type,
+} from '@sinclair/typebox'
+import { type ErrorCode, errorStatus } from './errors.js'
+import { limits } from './limits.js'
+
+/** An object that a client sends. Unknown fields are refused, so that a misspelt one is never silently ignored. */
+export const Input = <P extends TProperties>(properties: P): TObject<P> =>
+  Type.Object(properties, { additionalProperties: false })
+
+export const Nullable = <T extends TSchema>(schema: T): TUnion<[T, TNull]> => Type.Union([schema, Type.Null()])
+
+export const OneOf = <const T extends string>(values: readonly T[], description?: string): TUnsafe<T> =>
+  Type.Unsafe<T>({ type: 'string', enum: values, description })
+
+export const Tag = <const T extends string>(value: T): TLiteral<T> => Type.Literal(value)
+
+export const Id = Type.String({ minLength: 1, maxLength: 200 })
+export const Seq = Type.Integer({ minimum: 0, maximum: Number.MAX_SAFE_INTEGER })
+export const Time = Type.String({ description: 'ISO 8601, in UTC' })
+export const PageLimit = Type.Integer({ minimum: 1, maximum: limits.pageSize })
+
+/** The pattern of a string that holds more than white space. */
+export const notBlank = '\\S'
+export const Name = Type.String({ pattern: notBlank, maxLength: 100 })
+
+export const UserKind = OneOf(['person', 'bot'])
+export const UserRef = Type.Object({ id: Id, name: Type.String(), kind: UserKind })
+export type UserRef = Static<typeof UserRef>
+
+export const ErrorBody = Type.Object({
+  code: OneOf(Object.keys(errorStatus) as ErrorCode[]),
+  message: Type.String({ description: 'Names the cause' }),
+  retryAfter: Type.Optional(Type.Number({ description: 'Seconds to wait, with `rate_limited`' })),
+})
+export type ErrorBody = Static<typeof ErrorBody>

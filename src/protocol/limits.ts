@@ -1,0 +1,16 @@
+/** Limits that clients need to know. `docs/limits.md` lists these with the server's own. */
+export const limits = {
+  /** UTF-16 units. */
+  textLength: 16_000,
+  cardsPerMessage: 10,
+  cardWaitMs: 2_000,
+  /** A JSON body or a WebSocket frame. */
+  bodyBytes: 1024 * 1024,
+  jsonDepth: 32,
+  uploadBytes: 50 * 1024 * 1024,
+  filesPerMessage: 10,
+  pageSize: 200,
+  commandsPerFrame: 2_000,
+  /** How long a `typing` notice holds. Repeat the command a little more often than this. */
+  typingShownMs: 5_000,
+} as const

@@ -1,0 +1,28 @@
+import type { Static, TObject, TSchema } from '@sinclair/typebox'
+
+/** One REST route. It gives the server its validation, the SDK its types, and `/docs` its OpenAPI entry. */
+export interface RouteSpec {
+  summary: string
+  description?: string
+  /** Who gets as far as the handler. A `public` route checks its own secret, if it has one. */
+  access: 'public' | 'user' | 'admin'
+  query?: TObject
+  body?: TSchema
+  /** Absent where the answer is empty (204) or is not JSON. */
+  reply?: TSchema
+  /** The status of success: by default 200, or 204 for a route with no `reply`. */
+  status?: number
+}
+
+/** Routes by `METHOD /path/:param`. */
+export type RouteTable = Record<`${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} /${string}`, RouteSpec>
+
+export type ParamNames<Key extends string> = Key extends `${string}:${infer Rest}`
+  ? Rest extends `${infer Name}/${infer Tail}`
+    ? Name | ParamNames<Tail>
+    : Rest
+  : never
+
+/** The TypeScript type of a route's query, body or reply. */
+export type PartOf<Spec, Part extends 'query' | 'body' | 'reply'> =
+  Spec extends Record<Part, infer S extends TSchema> ? Static<S> : undefined

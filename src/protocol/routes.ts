@@ -1,0 +1,33 @@
+import { accountRoutes } from './accounts.js'
+import { fileRoutes } from './files.js'
+import { hookRoutes } from './hooks.js'
+import { linkRoutes } from './links.js'
+import { messageRoutes } from './message-routes.js'
+import { mirrorRoutes } from './mirror.js'
+import { operationRoutes } from './operations.js'
+import { roomRoutes } from './rooms.js'
+import type { PartOf } from './route.js'
+import { searchRoutes } from './search.js'
+import { taskRoutes } from './tasks.js'
+
+/** The routes by the section of `/docs` that lists them. */
+export const routeGroups = {
+  Accounts: accountRoutes,
+  Rooms: roomRoutes,
+  Messages: messageRoutes,
+  Previews: linkRoutes,
+  Files: fileRoutes,
+  Search: searchRoutes,
+  Tasks: taskRoutes,
+  Hooks: hookRoutes,
+  Mirrors: mirrorRoutes,
+  Operations: operationRoutes,
+}
+
+type Intersection<U> = (U extends unknown ? (each: U) => void : never) extends (all: infer I) => void ? I : never
+
+export type Routes = Intersection<(typeof routeGroups)[keyof typeof routeGroups]>
+export type RouteKey = keyof Routes & string
+export type QueryOf<K extends RouteKey> = PartOf<Routes[K], 'query'>
+export type BodyOf<K extends RouteKey> = PartOf<Routes[K], 'body'>
+export type ReplyOf<K extends RouteKey> = PartOf<Routes[K], 'reply'>

@@ -1,0 +1,3 @@
+import type { RouteTable } from './route.js'
+
+export const searchRoutes = {} satisfies RouteTable

@@ -1,0 +1,70 @@
+import { type Static, type TObject, type TProperties, Type } from '@sinclair/typebox'
+import type { Me } from './accounts.js'
+import { type ErrorBody, Id, Input, Seq, type UserRef } from './common.js'
+import type { RoomEvent } from './events.js'
+import type { LastMessage, Unread } from './message-routes.js'
+import { Draft, Edit, type Message } from './messages.js'
+
+export type CommandId = string | number
+
+const envelope = {
+  type: Type.String(),
+  id: Type.Optional(Type.Unsafe<CommandId>({ type: ['string', 'number'] })),
+}
+const Command = <P extends TProperties>(fields: P): TObject<typeof envelope & P> => Input({ ...envelope, ...fields })
+
+/** What a client may send, by `type`. */
+export const commands = {
+  auth: Command({ token: Type.String({ maxLength: 8192 }) }),
+  ping: Command({}),
+  subscribe: Command({ roomId: Id, after: Type.Optional(Seq), epoch: Type.Optional(Type.String()) }),
+  unsubscribe: Command({ roomId: Id }),
+  send: Command({ roomId: Id, ...Draft.properties }),
+  edit: Command({ messageId: Id, ...Edit.properties }),
+  delete: Command({ messageId: Id }),
+  removePreview: Command({ messageId: Id, index: Seq }),
+  react: Command({ messageId: Id, emoji: Type.String() }),
+  unreact: Command({ messageId: Id, emoji: Type.String() }),
+  pin: Command({ messageId: Id }),
+  unpin: Command({ messageId: Id }),
+  read: Command({ roomId: Id, seq: Type.Optional(Seq) }),
+  typing: Command({ roomId: Id }),
+  presence: Command({ roomId: Id, watch: Type.Optional(Type.Boolean()) }),
+}
+export type CommandType = keyof typeof commands
+export type CommandOf<T extends CommandType> = Static<(typeof commands)[T]>
+
+type Empty = Record<never, never>
+
+/** What each command's `ack` carries beside `type` and `id`. `auth` is answered by `ready` instead. */
+export interface Acks
+  extends Record<'edit' | 'delete' | 'removePreview' | 'react' | 'unreact' | 'pin' | 'unpin', { message: Message }> {
+  ping: Empty
+  subscribe: { seq: number; epoch: string }
+  unsubscribe: Empty
+  send: { messageId: string; seq: number }
+  read: Unread
+  typing: Empty
+  /** The members who are online now. Changes follow as `presence` notices until `watch: false` or `unsubscribe`. */
+  presence: { online: string[] }
+}
+
+/** News that is not stored and has no place in a room's log. No notice has both `roomId` and `seq`. */
+export type Notice =
+  /** A room that this socket has not subscribed to gained or lost messages, or another device read it. */
+  | ({ type: 'activity'; roomId: string; lastMessage: LastMessage | null } & Unread)
+  | { type: 'room.added'; roomId: string }
+  | { type: 'room.removed'; roomId: string }
+  /** Show these for `typingShownMs`. `count` includes those left out of a long list. */
+  | { type: 'typing'; roomId: string; users: UserRef[]; count: number }
+  | { type: 'presence'; roomId: string; online: string[]; offline: string[] }
+  /** The server ended a subscription: its events were pruned while it was catching up, or access was lost. */
+  | ({ type: 'unsubscribed'; roomId: string } & ErrorBody)
+
+/** A server's frame is an array of these. */
+export type ServerItem =
+  | { type: 'ready'; id?: CommandId; user: Me }
+  | ({ type: 'ack'; id?: CommandId } & Acks[keyof Acks])
+  | ({ type: 'error'; id?: CommandId } & ErrorBody)
+  | RoomEvent
+  | Notice
