@@ -1,10 +1,227 @@
-import { Type } from '@sinclair/typebox'
-import { Id, Tag, UserRef } from './common.js'
+import { type Static, Type } from '@sinclair/typebox'
+import { Id, Input, Name, Nullable, notBlank, OneOf, Tag, Time, UserRef } from './common.js'
 import type { RouteTable } from './route.js'
+
+/** Every call that a mirror makes has this header. Hooks answer it with `loopStatus`, so a mirror cannot feed itself. */
+export const mirrorHeader = 'linkroom-mirror'
+export const loopStatus = 508
+
+export const destinationKinds = ['dingtalk', 'lark-webhook', 'lark-app', 'webhook'] as const
+export type DestinationKind = (typeof destinationKinds)[number]
+const Kind = OneOf(destinationKinds)
+
+const Language = OneOf(['zh', 'en'], 'Of the cards. By default `en` on larksuite.com and dingtalk.io, else `zh`')
+export type Language = Static<typeof Language>
+
+const Recipient = Input({ type: OneOf(['chat_id', 'open_id', 'union_id', 'user_id', 'email']), id: Id })
+export type Recipient = Static<typeof Recipient>
+
+const options = {
+  language: Language,
+  timeZone: Nullable(Type.String({ maxLength: 100, description: "Of the times in digests; by default the server's" })),
+  keyword: Nullable(Type.String({ maxLength: 100, description: 'A word that the robot demands in every message' })),
+  format: OneOf(['card', 'text'], '`text` is for `dingtalk` only'),
+  appId: Nullable(Type.String({ maxLength: 200, description: '`lark-app` only' })),
+  recipients: Type.Array(Recipient, { maxItems: 5_000, description: '`lark-app` only' }),
+  concurrency: Type.Integer({ minimum: 1, maximum: 20, description: 'How many `recipients` are called at once' }),
+  openRoomIds: Type.Array(Id, {
+    maxItems: 1_000,
+    description: '`lark-app` only: the rooms whose tasks may tell Lark users personally through it',
+  }),
+}
+const DestinationOptions = Type.Object(options)
+export type DestinationOptions = Static<typeof DestinationOptions>
+
+const Url = Type.String({ maxLength: 2_000, description: "The robot's URL or, for `lark-app`, the API's origin" })
+const Secret = Nullable(Type.String({ maxLength: 500, description: 'The signing secret, or the app secret' }))
+
+const NewDestination = Input({
+  name: Name,
+  kind: Kind,
+  url: Url,
+  secret: Type.Optional(Secret),
+  ...Type.Partial(DestinationOptions).properties,
+})
+export type NewDestination = Static<typeof NewDestination>
+
+const DestinationChange = Type.Partial(
+  Input({ name: Name, url: Url, secret: Secret, paused: Type.Boolean(), ...options }),
+)
+export type DestinationChange = Static<typeof DestinationChange>
+
+export const Destination = Type.Object({
+  id: Id,
+  name: Type.String(),
+  kind: Kind,
+  origin: Type.String({ description: 'The URL without its path and query, which hold the token' }),
+  hasSecret: Type.Boolean(),
+  ...options,
+  state: OneOf(
+    ['ok', 'paused', 'misconfigured', 'throttled', 'retrying', 'backlog'],
+    '`paused` is by an administrator, `misconfigured` is paused by a fault, `backlog` is over five minutes behind',
+  ),
+  paused: Type.Boolean({ description: 'Whether `state` is `paused` or `misconfigured`' }),
+  error: Nullable(Type.String({ description: "The platform's code and words, until a call succeeds" })),
+  nextAttemptAt: Nullable(Time),
+  pending: Type.Integer(),
+  failed: Type.Integer(),
+  oldestPendingAt: Nullable(Time),
+  lastSentAt: Nullable(Time),
+  createdAt: Time,
+})
+export type Destination = Static<typeof Destination>
+
+const MirrorFilter = Input({
+  hasLink: Type.Optional(Type.Boolean()),
+  keywords: Type.Optional(
+    Type.Array(Type.String({ pattern: notBlank, maxLength: 100 }), {
+      maxItems: 100,
+      description: 'Any one of them, in any letter case',
+    }),
+  ),
+  senderIds: Type.Optional(Type.Array(Id, { maxItems: 1_000 })),
+})
+export type MirrorFilter = Static<typeof MirrorFilter>
+
+const MirrorMention = Input({
+  all: Type.Optional(Type.Boolean()),
+  mobiles: Type.Optional(
+    Type.Array(Type.String({ pattern: '^\\+?[0-9-]{5,20}$' }), { maxItems: 50, description: 'DingTalk only' }),
+  ),
+  userIds: Type.Optional(
+    Type.Array(Type.String({ pattern: '^[\\w.-]{1,64}$' }), { maxItems: 50, description: "The platform's own ids" }),
+  ),
+})
+export type MirrorMention = Static<typeof MirrorMention>
+
+/** The event types that have cards. A `webhook` destination takes every type of room event. */
+export const cardEvents = [
+  'message.created',
+  'message.updated',
+  'message.deleted',
+  'task.updated',
+  'member.joined',
+  'member.left',
+] as const
+
+const Events = Type.Array(Type.String({ maxLength: 100 }), { minItems: 1, maxItems: 50 })
+const rule = { events: Events, filter: MirrorFilter, mention: MirrorMention }
+
+export const Mirror = Type.Object({ id: Id, roomId: Id, destinationId: Id, ...rule, createdAt: Time })
+export type Mirror = Static<typeof Mirror>
+
+export const RoomMirror = Type.Object({ id: Id, destinationName: Type.String(), kind: Kind, events: Events })
+export type RoomMirror = Static<typeof RoomMirror>
+
+const DeliveryStatus = OneOf(['pending', 'sent', 'failed'])
+
+export const Delivery = Type.Object({
+  id: Id,
+  destinationId: Id,
+  roomId: Nullable(Id),
+  eventType: Type.String(),
+  messageId: Nullable(Id),
+  status: DeliveryStatus,
+  attempts: Type.Integer(),
+  error: Nullable(Type.String({ description: "The platform's code and words; once sent, the ids that it skipped" })),
+  history: Type.Array(Type.Object({ at: Time, error: Type.String() }), { description: 'The last refused attempts' }),
+  key: Nullable(Type.String({ description: 'The idempotency key. The deliveries of one digest share it' })),
+  createdAt: Time,
+  sentAt: Nullable(Time),
+})
+export type Delivery = Static<typeof Delivery>
+
+const mirrorChange = { mirrorId: Id, destinationName: Type.String(), by: UserRef }
 
 /** The events that mirrors add to a room's log, without `roomId`, `seq` and `at`. */
 export const mirrorEvents = [
-  Type.Object({ type: Tag('mirror.added'), mirrorId: Id, destinationName: Type.String(), by: UserRef }),
+  Type.Object({ type: Tag('mirror.added'), ...mirrorChange }),
+  Type.Object({ type: Tag('mirror.removed'), ...mirrorChange }),
 ] as const
 
-export const mirrorRoutes = {} satisfies RouteTable
+export const mirrorRoutes = {
+  'POST /api/destinations': {
+    summary: 'Add a robot, a Lark app or a webhook',
+    access: 'admin',
+    body: NewDestination,
+    reply: Destination,
+    status: 201,
+  },
+  'GET /api/destinations': {
+    summary: 'The destinations and their health',
+    access: 'admin',
+    reply: Type.Object({ destinations: Type.Array(Destination) }),
+  },
+  'GET /api/destinations/:destinationId': { summary: 'One destination', access: 'admin', reply: Destination },
+  'PATCH /api/destinations/:destinationId': {
+    summary: 'Change, pause or resume a destination',
+    description: 'Any change resumes a `misconfigured` destination, starting with the delivery that was refused.',
+    access: 'admin',
+    body: DestinationChange,
+    reply: Destination,
+  },
+  'DELETE /api/destinations/:destinationId': {
+    summary: 'Delete a destination with its mirrors and deliveries',
+    access: 'admin',
+  },
+  'POST /api/destinations/:destinationId/test': {
+    summary: 'Send a test card now, and report what the platform said',
+    access: 'admin',
+    reply: Type.Object({ ok: Type.Boolean(), error: Nullable(Type.String()) }),
+  },
+  'POST /api/mirrors': {
+    summary: "Mirror a room's events to a destination",
+    access: 'admin',
+    body: Input({
+      roomId: Id,
+      destinationId: Id,
+      events: Events,
+      filter: Type.Optional(MirrorFilter),
+      mention: Type.Optional(MirrorMention),
+    }),
+    reply: Mirror,
+    status: 201,
+  },
+  'GET /api/mirrors': {
+    summary: 'The mirrors',
+    access: 'admin',
+    query: Type.Partial(Input({ roomId: Id, destinationId: Id })),
+    reply: Type.Object({ mirrors: Type.Array(Mirror) }),
+  },
+  'PATCH /api/mirrors/:mirrorId': {
+    summary: 'Change what a mirror picks, or whom it mentions',
+    access: 'admin',
+    body: Type.Partial(Input(rule)),
+    reply: Mirror,
+  },
+  'DELETE /api/mirrors/:mirrorId': { summary: 'Delete a mirror and what it has not yet sent', access: 'admin' },
+  'GET /api/rooms/:roomId/mirrors': {
+    summary: 'Where a room is mirrored',
+    access: 'user',
+    reply: Type.Object({ mirrors: Type.Array(RoomMirror) }),
+  },
+  'GET /api/deliveries': {
+    summary: 'The outbox, newest first',
+    description: 'Pass the last `id` as `before` for the next page.',
+    access: 'admin',
+    query: Type.Partial(
+      Input({
+        destinationId: Id,
+        status: DeliveryStatus,
+        before: Type.String({ pattern: '^[0-9]{1,15}$' }),
+        limit: Type.Integer({ minimum: 1, maximum: 1_000 }),
+      }),
+    ),
+    reply: Type.Object({ deliveries: Type.Array(Delivery) }),
+  },
+  'POST /api/deliveries/:deliveryId/retry': {
+    summary: 'Queue a failed delivery again, with the rest of its digest',
+    access: 'admin',
+    reply: Delivery,
+  },
+  'POST /api/destinations/:destinationId/retry': {
+    summary: "Queue all of a destination's failed deliveries again",
+    access: 'admin',
+    reply: Type.Object({ queued: Type.Integer() }),
+  },
+} satisfies RouteTable
