@@ -17,8 +17,20 @@ export class AppError extends Error {
 /** A fault that the operator can mend. The command line prints its message as one line, with no stack. */
 export class OperatorError extends Error {}
 
+/** The refusal that clients get while the database cannot serve. */
+export function outageError(cause: string): AppError {
+  return new AppError('unavailable', `The database is unavailable: ${cause}. Try again shortly.`, 1)
+}
+
+export interface ErrorContext {
+  log: Logger
+  db: { outage(error: unknown): string | undefined }
+}
+
 /** What a client is told of an error. The detail of an unexpected one stays in the log. */
-export function errorBody(error: unknown, log: Logger): ErrorBody {
+export function errorBody(error: unknown, { log, db }: ErrorContext): ErrorBody {
+  const outage = error instanceof AppError ? undefined : db.outage(error)
+  if (outage) return errorBody(outageError(outage), { log, db })
   if (error instanceof AppError) return { code: error.code, message: error.message, retryAfter: error.retryAfter }
   log.error({ err: error }, 'unexpected error')
   return { code: 'internal', message: 'The server met an unexpected error; its log has the detail.' }

@@ -40,8 +40,8 @@ export async function createPlatform(env: Env, settings: Settings, log: Logger):
   } catch (error) {
     throw new OperatorError(`LINKROOM_DATA_DIR: cannot create ${settings.dataDir} (${codeOf(error)}).`)
   }
-  const server = await createServer(settings, log)
   const db = await openDatabase(settings, log, { asServer: true })
+  const server = await createServer(settings, { log, db })
   const lifecycle = new Lifecycle(log)
   const limit = (rate: Rate): RateLimit => (settings.rateLimit ? rateLimit(rate) : () => {})
   const local = (): string =>

@@ -10,6 +10,8 @@ export const limits = {
   uploadBytes: 50 * 1024 * 1024,
   filesPerMessage: 10,
   pageSize: 200,
+  /** How much of a message stands in a quote or in the room list, in UTF-16 units. */
+  excerptLength: 200,
   commandsPerFrame: 2_000,
   /** How long a `typing` notice holds. Repeat the command a little more often than this. */
   typingShownMs: 5_000,

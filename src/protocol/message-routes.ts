@@ -101,12 +101,8 @@ export const messageRoutes = {
     access: 'user',
     reply: Message,
   },
-  'PUT /api/messages/:messageId/reactions/:emoji': { summary: 'Add your reaction', access: 'user', reply: Message },
-  'DELETE /api/messages/:messageId/reactions/:emoji': {
-    summary: 'Remove your reaction',
-    access: 'user',
-    reply: Message,
-  },
-  'PUT /api/messages/:messageId/pin': { summary: 'Pin a message', access: 'user', reply: Message },
-  'DELETE /api/messages/:messageId/pin': { summary: 'Unpin a message', access: 'user', reply: Message },
+  'PUT /api/messages/:messageId/reactions/:emoji': { summary: 'Add your reaction', access: 'user' },
+  'DELETE /api/messages/:messageId/reactions/:emoji': { summary: 'Remove your reaction', access: 'user' },
+  'PUT /api/messages/:messageId/pin': { summary: 'Pin a message', access: 'user' },
+  'DELETE /api/messages/:messageId/pin': { summary: 'Unpin a message', access: 'user' },
 } satisfies RouteTable

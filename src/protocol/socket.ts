@@ -37,8 +37,14 @@ export type CommandOf<T extends CommandType> = Static<(typeof commands)[T]>
 type Empty = Record<never, never>
 
 /** What each command's `ack` carries beside `type` and `id`. `auth` is answered by `ready` instead. */
-export interface Acks
-  extends Record<'edit' | 'delete' | 'removePreview' | 'react' | 'unreact' | 'pin' | 'unpin', { message: Message }> {
+export interface Acks {
+  edit: { message: Message }
+  delete: { message: Message }
+  removePreview: { message: Message }
+  react: Empty
+  unreact: Empty
+  pin: Empty
+  unpin: Empty
   ping: Empty
   subscribe: { seq: number; epoch: string }
   unsubscribe: Empty

@@ -7,7 +7,8 @@ export type Orm = Pick<
   'select' | 'selectDistinct' | 'insert' | 'update' | 'delete'
 >
 
-export type Params = Record<string, string | number | null>
+export type Value = string | number | null
+export type Params = Record<string, Value>
 
 /** The few things that the two databases spell differently. */
 export interface Dialect {
@@ -22,16 +23,12 @@ export interface Preparable {
   toSQL(): { sql: string; params: unknown[] }
 }
 
-export interface Prepared {
-  writes: boolean
-  rows(params: Params): unknown[] | Promise<unknown[]>
-  /** Resolves to the number of rows changed. */
-  run(params: Params): number | Promise<number>
-}
-
 export interface Connection {
   orm: Orm
-  prepare(query: Preparable, name: string): Prepared
+  /** Prepares a query that gives rows. */
+  prepareRows(query: Preparable, name: string): (params: Params) => unknown[] | Promise<unknown[]>
+  /** Prepares a write, which takes its values in order and gives the number of rows changed. */
+  prepareWrite(text: string, name: string): (values: unknown[]) => number | Promise<number>
   /** For what the builders cannot say, such as full-text search. */
   execute(statement: SQL): Promise<unknown[]>
 }

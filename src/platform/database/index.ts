@@ -4,9 +4,10 @@ import type { Settings } from '../settings.js'
 import type { Channel, Driver } from './driver.js'
 import { type Reader, Session } from './session.js'
 import type { Transaction } from './transaction.js'
-import { Writer } from './writer.js'
+import { type BatchWork, runEach, Writer } from './writer.js'
 
-export { everyColumn, inserter, param, query, statement } from './query.js'
+export type { Query } from './query.js'
+export { bulkInserter, everyColumn, inserter, param, query, statement } from './query.js'
 export type { Reader, Transaction }
 
 const everything = ['global']
@@ -32,7 +33,12 @@ export class Database extends Session {
    * Writes that give none share one lock.
    */
   write<T>(work: (tx: Transaction) => Promise<T>, locks: readonly string[] = everything): Promise<T> {
-    return this.writer.write(work, locks)
+    return this.writer.write(runEach, work, locks) as Promise<T>
+  }
+
+  /** Like `write`, for a frequent kind of write: neighbours in a group commit reach `work` as one list. */
+  writeBatched<Item, Result>(work: BatchWork<Item, Result>, item: Item, locks: readonly string[]): Promise<Result> {
+    return this.writer.write(work, item, locks)
   }
 
   /** Runs several reads on one state of the database. `read` awaits nothing but queries on its argument. */

@@ -29,9 +29,9 @@ function postgresColumn(column: SQLiteColumn): pg.PgColumnBuilderBase {
   const integer = column.columnType === 'SQLiteInteger'
   // SQLite numbers an integer primary key by itself.
   if (integer && column.primary) return pg.bigint({ mode: 'number' }).primaryKey().generatedByDefaultAsIdentity()
-  const twin: pg.PgColumnBuilder = integer ? pg.bigint({ mode: 'number' }) : pg.text()
+  const twin = integer ? pg.bigint({ mode: 'number' }) : pg.text()
   if (column.primary) twin.primaryKey()
   if (column.notNull) twin.notNull()
-  if (column.default !== undefined) twin.default(column.default)
+  if (column.default !== undefined) twin.default(column.default as never)
   return twin
 }

@@ -128,14 +128,11 @@ function connect(client: pg.Pool | pg.PoolClient): Connection {
   const orm = drizzle({ client, casing: 'snake_case' })
   return {
     orm: orm as unknown as Orm,
-    prepare(query, name) {
-      const prepared = query.prepare(name) as { execute<T>(params: Params): Promise<T> }
-      return {
-        writes: !query.toSQL().sql.startsWith('select'),
-        rows: (params) => prepared.execute<unknown[]>(params),
-        run: async (params) => (await prepared.execute<pg.QueryResult>(params)).rowCount ?? 0,
-      }
+    prepareRows(query, name) {
+      const prepared = query.prepare(name) as { execute(params: Params): Promise<unknown[]> }
+      return (params) => prepared.execute(params)
     },
+    prepareWrite: (text, name) => async (values) => (await client.query({ name, text, values })).rowCount ?? 0,
     execute: async (statement) => (await orm.execute(statement)).rows,
   }
 }

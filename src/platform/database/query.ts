@@ -1,13 +1,23 @@
-import { getTableColumns, type SQL, sql } from 'drizzle-orm'
-import type { SQLiteTable } from 'drizzle-orm/sqlite-core'
-import type { Dialect, Orm, Params, Preparable } from './driver.js'
-import type { Reader, Recipe } from './session.js'
-import type { Transaction } from './transaction.js'
+import { getTableColumns, is, Param, Placeholder, type SQL, sql } from 'drizzle-orm'
+import type { SQLiteInsertBase, SQLiteTable } from 'drizzle-orm/sqlite-core'
+import type { Connection, Dialect, Orm, Params, Preparable } from './driver.js'
+import type { Reader } from './session.js'
+import { Transaction } from './transaction.js'
 
-let recipes = 0
+let names = 0
 
-function recipe(build: Recipe['build']): Recipe {
-  return { index: recipes++, build }
+/** Prepares at first use on each connection. */
+function perConnection<T>(prepare: (from: Reader, name: string) => T): (from: Reader) => T {
+  const name = `q${names++}`
+  const prepared = new WeakMap<Connection, T>()
+  return (from) => {
+    let made = prepared.get(from.connection)
+    if (!made) {
+      made = prepare(from, name)
+      prepared.set(from.connection, made)
+    }
+    return made
+  }
 }
 
 export interface Query<Row> {
@@ -20,19 +30,47 @@ export function param(name: string): SQL<never> {
   return sql`${sql.placeholder(name)}`
 }
 
-/** A select, or a write with `returning()`, prepared once for each connection. */
+/** A select, or a write with `returning()`. */
 export function query<Row>(build: (orm: Orm, dialect: Dialect) => Preparable & PromiseLike<Row[]>): Query<Row> {
-  const made = recipe(build)
-  const all = (from: Reader, params: Params = {}): Promise<Row[]> => from.rows(made, params) as Promise<Row[]>
-  return Object.assign(all, { first: async (from: Reader, params?: Params) => (await all(from, params))[0] })
+  const prepared = perConnection(({ connection, dialect }, name) => {
+    const built = build(connection.orm, dialect)
+    return { writes: !built.toSQL().sql.startsWith('select'), rows: connection.prepareRows(built, name) }
+  })
+  const run = (from: Reader, params: Params = {}): Row[] | Promise<Row[]> => {
+    const { writes, rows } = prepared(from)
+    if (writes && from instanceof Transaction) from.effects++
+    return rows(params) as Row[] | Promise<Row[]>
+  }
+  const all = async (from: Reader, params?: Params): Promise<Row[]> => run(from, params)
+  return Object.assign(all, { first: async (from: Reader, params?: Params) => (await run(from, params))[0] })
 }
 
-/** A write, prepared once. It resolves to the number of rows that it changed. */
+/** A write. It resolves to the number of rows that it changed. */
 export function statement(
   build: (orm: Orm, dialect: Dialect) => Preparable,
 ): (tx: Transaction, params?: Params) => Promise<number> {
-  const made = recipe(build)
-  return (tx, params = {}) => tx.run(made, params)
+  const prepared = perConnection(({ connection, dialect }, name) => {
+    const { sql: text, params: slots } = build(connection.orm, dialect).toSQL()
+    const readers = slots.map(slotReader)
+    const write = connection.prepareWrite(text, name)
+    return (params: Params) => write(readers.map((read) => read(params)))
+  })
+  return async (tx, params = {}) => {
+    tx.effects++
+    return prepared(tx)(params)
+  }
+}
+
+// Drizzle works out what each slot is at every call, which costs as much as a small insert itself.
+function slotReader(slot: unknown): (params: Params) => unknown {
+  const inner = is(slot, Param) ? slot.value : slot
+  if (!is(inner, Placeholder)) return () => slot
+  const { name } = inner
+  return (params) => {
+    const value = params[name]
+    if (value === undefined) throw new Error(`No value for the parameter "${name}"`)
+    return value
+  }
 }
 
 /** For `values()`: a parameter for each column, named as the column is, less those in `except`. */
@@ -49,4 +87,34 @@ export function inserter<T extends SQLiteTable>(
   table: T,
 ): (tx: Transaction, row: T['$inferSelect']) => Promise<number> {
   return statement((orm) => orm.insert(table).values(everyColumn(table)).onConflictDoNothing()) as never
+}
+
+const bulkSizes = [64, 16, 4, 1]
+
+/** Inserts any number of whole rows in few statements. `finish` may add an `onConflict…` clause with no parameters. */
+export function bulkInserter<T extends SQLiteTable>(
+  table: T,
+  finish: (insert: SQLiteInsertBase<T, 'async', unknown>) => Preparable = (insert) => insert,
+): (tx: Transaction, rows: readonly T['$inferSelect'][]) => Promise<void> {
+  const columns = Object.keys(getTableColumns(table))
+  const sizes = bulkSizes.map((size) => ({
+    size,
+    prepared: perConnection(({ connection }, name) => {
+      const insert = connection.orm.insert(table).values(Array(size).fill(everyColumn(table)))
+      return connection.prepareWrite(finish(insert).toSQL().sql, name)
+    }),
+  }))
+  return async (tx, rows) => {
+    tx.effects++
+    let done = 0
+    for (const { size, prepared } of sizes) {
+      while (rows.length - done >= size) {
+        const values: unknown[] = []
+        for (const end = done + size; done < end; done++) {
+          for (const column of columns) values.push((rows[done] as Params)[column])
+        }
+        await prepared(tx)(values)
+      }
+    }
+  }
 }

@@ -139,13 +139,13 @@ const renderer = new SQLiteSyncDialect({ casing })
 function connect(client: Sqlite.Database): Connection {
   return {
     orm: drizzle(client, { casing }) as unknown as Orm,
-    prepare(query) {
-      const prepared = query.prepare() as { all(params: Params): unknown[]; run(params: Params): Sqlite.RunResult }
-      return {
-        writes: !query.toSQL().sql.startsWith('select'),
-        rows: (params) => prepared.all(params),
-        run: (params) => prepared.run(params).changes,
-      }
+    prepareRows(query) {
+      const prepared = query.prepare() as { all(params: Params): unknown[] }
+      return (params) => prepared.all(params)
+    },
+    prepareWrite(text) {
+      const prepared = client.prepare(text)
+      return (values) => prepared.run(...values).changes
     },
     async execute(statement) {
       const { sql: text, params } = renderer.sqlToQuery(statement)

@@ -1,6 +1,6 @@
 import type { SQL } from 'drizzle-orm'
-import type { Driver, Orm, Params } from './driver.js'
-import { type Recipe, Session } from './session.js'
+import type { Driver, Orm } from './driver.js'
+import { Session } from './session.js'
 
 /** State that lasts for one transaction. Every write of the group shares it. */
 export type TransactionLocal<T> = (tx: Transaction) => T
@@ -28,16 +28,6 @@ export class Transaction extends Session {
   override execute(statement: SQL): Promise<unknown[]> {
     this.effects++
     return super.execute(statement)
-  }
-
-  override rows(recipe: Recipe, params: Params): Promise<unknown[]> {
-    if (this.prepared(recipe).writes) this.effects++
-    return super.rows(recipe, params)
-  }
-
-  async run(recipe: Recipe, params: Params): Promise<number> {
-    this.effects++
-    return this.prepared(recipe).run(params)
   }
 
   /** Keeps other servers' writes under the same names out until the commit. Naming them in `write` avoids deadlocks. */

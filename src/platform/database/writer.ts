@@ -1,11 +1,30 @@
-import { AppError } from '../errors.js'
+import { AppError, outageError } from '../errors.js'
 import type { Logger } from '../log.js'
 import type { Driver } from './driver.js'
-import { outageError } from './session.js'
 import { Transaction } from './transaction.js'
 
+/** Gives a result for each item, in order. An `AppError` among them refuses that item alone, which changed nothing. */
+export type BatchWork<Item, Result> = (tx: Transaction, items: Item[]) => Promise<(Result | AppError)[]>
+
+/** The batch work of writes that are each a function. */
+export const runEach: BatchWork<(tx: Transaction) => Promise<unknown>, unknown> = async (tx, works) => {
+  const results: unknown[] = []
+  for (const work of works) {
+    const effects = tx.effects
+    try {
+      results.push(await work(tx))
+    } catch (error) {
+      // A refusal that changed nothing costs the rest of the group nothing.
+      if (!(error instanceof AppError) || tx.effects !== effects) throw error
+      results.push(error)
+    }
+  }
+  return results
+}
+
 interface Write {
-  work(tx: Transaction): Promise<unknown>
+  work: BatchWork<never, unknown>
+  item: unknown
   locks: readonly string[]
   resolve(value: unknown): void
   reject(error: unknown): void
@@ -26,9 +45,9 @@ export class Writer {
     private readonly log: Logger,
   ) {}
 
-  write<T>(work: (tx: Transaction) => Promise<T>, locks: readonly string[]): Promise<T> {
-    return new Promise<T>((resolve, reject) => {
-      this.queue.push({ work, locks, resolve, reject })
+  write<Item, Result>(work: BatchWork<Item, Result>, item: Item, locks: readonly string[]): Promise<Result> {
+    return new Promise<Result>((resolve, reject) => {
+      this.queue.push({ work, item, locks, resolve, reject })
       this.draining ??= this.drain()
     })
   }
@@ -48,21 +67,14 @@ export class Writer {
   private async commit(group: Write[], reruns: number): Promise<void> {
     const tx = new Transaction(this.driver)
     const results: unknown[] = []
-    let refusals: Map<Write, AppError> | undefined
     try {
       await this.driver.begin()
       if (this.driver.lock) await tx.lock(group.flatMap((write) => write.locks))
-      for (const write of group) {
-        const effects = tx.effects
-        try {
-          results.push(await write.work(tx))
-        } catch (error) {
-          // A refusal that changed nothing costs the rest of the group nothing.
-          if (!(error instanceof AppError) || tx.effects !== effects) throw error
-          refusals ??= new Map()
-          refusals.set(write, error)
-          results.push(undefined)
-        }
+      while (results.length < group.length) {
+        const { work } = group[results.length] as Write
+        const items: unknown[] = []
+        for (let next = results.length; group[next]?.work === work; next++) items.push(group[next]?.item)
+        results.push(...(await work(tx, items as never[])))
       }
       for (const finish of tx.finishers) await finish()
       await this.driver.commit()
@@ -79,9 +91,9 @@ export class Writer {
       }
     }
     group.forEach((write, index) => {
-      const refusal = refusals?.get(write)
-      if (refusal) write.reject(refusal)
-      else write.resolve(results[index])
+      const result = results[index]
+      if (result instanceof AppError) write.reject(result)
+      else write.resolve(result)
     })
   }
 

@@ -2,16 +2,15 @@ import cors from '@fastify/cors'
 import fastify, { type FastifyError, type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify'
 import { errorStatus } from '../../protocol/errors.js'
 import { limits } from '../../protocol/limits.js'
-import { AppError, errorBody, quoted } from '../errors.js'
-import type { Logger } from '../log.js'
+import { AppError, type ErrorContext, errorBody, quoted } from '../errors.js'
 import type { Settings } from '../settings.js'
 import { bodyText, parseJson } from './body.js'
 import { describeRoutes } from './docs.js'
 
 /** Fastify with linkroom's body parsing, error shape and CORS. Requests are not logged: their URLs hold secrets. */
-export async function createServer(settings: Settings, log: Logger): Promise<FastifyInstance> {
+export async function createServer(settings: Settings, context: ErrorContext): Promise<FastifyInstance> {
   const sendError = (error: FastifyError | AppError, request: FastifyRequest, reply: FastifyReply): void => {
-    const body = errorBody(asRefusal(error, request), log)
+    const body = errorBody(asRefusal(error, request), context)
     if (body.retryAfter !== undefined) reply.header('retry-after', body.retryAfter)
     if (body.code === 'unauthorized') reply.header('www-authenticate', 'Bearer')
     reply.code(errorStatus[body.code]).type('application/json; charset=utf-8').send(body)
