@@ -1,0 +1,102 @@
+CREATE TABLE `tokens` (
+	`id` text PRIMARY KEY NOT NULL,
+	`hash` text NOT NULL,
+	`user_id` text NOT NULL,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `tokens_by_hash` ON `tokens` (`hash`);--> statement-breakpoint
+CREATE TABLE `users` (
+	`id` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`name_key` text NOT NULL,
+	`kind` text NOT NULL,
+	`admin` integer NOT NULL,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `users_by_name` ON `users` (`name_key`);--> statement-breakpoint
+CREATE TABLE `events` (
+	`room_id` text NOT NULL,
+	`seq` integer NOT NULL,
+	`type` text NOT NULL,
+	`message_id` text,
+	`data` text,
+	`at` integer NOT NULL,
+	PRIMARY KEY(`room_id`, `seq`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE INDEX `events_task_changes` ON `events` (`message_id`) WHERE type = 'task.updated';--> statement-breakpoint
+CREATE TABLE `log_state` (
+	`name` text PRIMARY KEY NOT NULL,
+	`value` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `mentions` (
+	`room_id` text NOT NULL,
+	`user_id` text NOT NULL,
+	`seq` integer NOT NULL,
+	PRIMARY KEY(`room_id`, `user_id`, `seq`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `messages` (
+	`key` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`room_id` text NOT NULL,
+	`seq` integer NOT NULL,
+	`ordinal` integer NOT NULL,
+	`sender_id` text NOT NULL,
+	`client_id` text,
+	`created_at` integer NOT NULL,
+	`edited_at` integer,
+	`edit_id` text,
+	`deleted_at` integer,
+	`pinned_at` integer,
+	`reply_to_id` text,
+	`awaits_cards` integer,
+	`details` text,
+	`links` text,
+	`text` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `messages_by_id` ON `messages` (`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `messages_by_seq` ON `messages` (`room_id`,`seq`);--> statement-breakpoint
+CREATE UNIQUE INDEX `messages_by_client_id` ON `messages` (`client_id`,`sender_id`,`room_id`) WHERE client_id is not null;--> statement-breakpoint
+CREATE INDEX `messages_deleted` ON `messages` (`room_id`,`seq`) WHERE deleted_at is not null;--> statement-breakpoint
+CREATE INDEX `messages_pinned` ON `messages` (`room_id`,`seq`) WHERE pinned_at is not null;--> statement-breakpoint
+CREATE INDEX `messages_with_links` ON `messages` (`room_id`,`seq`) WHERE links is not null;--> statement-breakpoint
+CREATE INDEX `messages_replies` ON `messages` (`reply_to_id`,`seq`) WHERE reply_to_id is not null;--> statement-breakpoint
+CREATE INDEX `messages_awaiting_cards` ON `messages` (`awaits_cards`) WHERE awaits_cards is not null;--> statement-breakpoint
+CREATE TABLE `reactions` (
+	`message_id` text NOT NULL,
+	`emoji` text NOT NULL,
+	`user_id` text NOT NULL,
+	PRIMARY KEY(`message_id`, `emoji`, `user_id`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE INDEX `reactions_by_user` ON `reactions` (`user_id`);--> statement-breakpoint
+CREATE TABLE `read_marks` (
+	`room_id` text NOT NULL,
+	`user_id` text NOT NULL,
+	`seq` integer NOT NULL,
+	`ordinal` integer NOT NULL,
+	PRIMARY KEY(`room_id`, `user_id`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `members` (
+	`room_id` text NOT NULL,
+	`user_id` text NOT NULL,
+	`role` text NOT NULL,
+	PRIMARY KEY(`room_id`, `user_id`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE INDEX `members_by_user` ON `members` (`user_id`);--> statement-breakpoint
+CREATE TABLE `rooms` (
+	`id` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`topic` text,
+	`visibility` text NOT NULL,
+	`previews` integer NOT NULL,
+	`created_at` integer NOT NULL,
+	`archived_at` integer
+);

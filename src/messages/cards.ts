@@ -1,0 +1,51 @@
+import { findLinks, type Links } from '../links/index.js'
+import { limits } from '../protocol/limits.js'
+import type { Link } from '../protocol/links.js'
+import type { Edit } from '../protocol/messages.js'
+import type { Details } from './load.js'
+
+export type CardChoices = Pick<Details, 'noCards' | 'noCardFor'>
+
+/** The links of `text`, with no cards. */
+export function plainLinks(text: string): Link[] {
+  return findLinks(text).map(({ url, start, end }) => ({ url, start, end, preview: null, status: 'skipped' }))
+}
+
+/** The sender's wishes. What a draft or an edit leaves unsaid stays as it was. */
+export function cardChoices({ preview, skipPreviews }: Edit, before: CardChoices = {}): CardChoices {
+  return {
+    noCards: preview === undefined ? before.noCards : !preview || undefined,
+    noCardFor: skipPreviews ?? before.noCardFor,
+  }
+}
+
+export function isDropped(link: Link, { noCards, noCardFor }: CardChoices): boolean {
+  return noCards === true || noCardFor?.includes(link.url) === true
+}
+
+export function withoutCard(link: Link): Link {
+  return { ...link, preview: null, status: 'skipped' }
+}
+
+/** Resolves the first distinct links in parallel. A card already in `known` is kept, not fetched again. */
+export function withCards(
+  service: Links,
+  text: string,
+  links: Link[],
+  choices: CardChoices,
+  known: Link[] = [],
+): Promise<Link[]> {
+  const cards = new Map<string, Promise<Pick<Link, 'preview' | 'status'>> | Link>()
+  for (const link of links) {
+    if (cards.size === limits.cardsPerMessage) break
+    if (cards.has(link.url) || isDropped(link, choices)) continue
+    const kept = known.find(({ url, status }) => url === link.url && status === 'ready')
+    cards.set(link.url, kept ?? service.card(text.slice(link.start, link.end)))
+  }
+  return Promise.all(
+    links.map(async (link) => {
+      const { preview, status } = (await cards.get(link.url)) ?? link
+      return { ...link, preview, status }
+    }),
+  )
+}

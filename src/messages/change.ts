@@ -1,0 +1,64 @@
+import { eq } from 'drizzle-orm'
+import type { Actor } from '../platform/actor.js'
+import { param, statement, type Transaction } from '../platform/database/index.js'
+import { AppError } from '../platform/errors.js'
+import type { Message } from '../protocol/messages.js'
+import type { Access, Need } from '../rooms/index.js'
+import type { Context } from './context.js'
+import { type MessageRow, reach, wholeMessage } from './load.js'
+import { messages } from './tables.js'
+
+/** Stores the columns of a row that can change. */
+export const saveRow = statement((orm) =>
+  orm
+    .update(messages)
+    .set({
+      text: param('text'),
+      links: param('links'),
+      awaitsCards: param('awaitsCards'),
+      details: param('details'),
+      editedAt: param('editedAt'),
+      editId: param('editId'),
+      pinnedAt: param('pinnedAt'),
+    })
+    .where(eq(messages.key, param('key'))),
+)
+
+/** Runs `work` on a message as it stands in a transaction that holds its room. */
+export async function changeMessage<T>(
+  context: Context,
+  { actor, id, need }: { actor: Actor; id: string; need: Need },
+  work: (tx: Transaction, row: MessageRow, access: Access) => Promise<T>,
+): Promise<T> {
+  const { roomId } = (await reach(context, context.db, actor, id, need)).row
+  return context.db.write(
+    async (tx) => {
+      const { row, access } = await reach(context, tx, actor, id, need)
+      return work(tx, row, access)
+    },
+    [roomId],
+  )
+}
+
+/** Stores a changed row and logs `message.updated`. */
+export async function saveUpdate(
+  context: Context,
+  tx: Transaction,
+  row: MessageRow,
+  cause: 'edit' | 'preview',
+): Promise<Message> {
+  await saveRow(tx, row)
+  const message = await wholeMessage(context, tx, row)
+  await context.events.append(tx, row.roomId, { type: 'message.updated', cause, message })
+  return message
+}
+
+export function refuseDeleted(row: MessageRow): void {
+  if (row.deletedAt !== null) throw new AppError('conflict', 'The message has been deleted.')
+}
+
+export function requireSenderOrModerator(actor: Actor, row: MessageRow, access: Access): void {
+  if (row.senderId !== actor.id && !access.moderates) {
+    throw new AppError('forbidden', "Only the message's sender or a moderator may do this.")
+  }
+}

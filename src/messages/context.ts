@@ -1,0 +1,43 @@
+import type { Accounts } from '../accounts/index.js'
+import type { EventLog } from '../events/index.js'
+import type { Links } from '../links/index.js'
+import type { Actor } from '../platform/actor.js'
+import type { Reader, Transaction } from '../platform/database/index.js'
+import type { Platform } from '../platform/index.js'
+import type { Attachment } from '../protocol/hooks.js'
+import type { Draft, Message } from '../protocol/messages.js'
+import type { Rooms } from '../rooms/index.js'
+
+/** A message on its way in. */
+export interface Sending {
+  actor: Actor
+  roomId: string
+  /** Only hooks give `attachments`. */
+  draft: Draft & { attachments?: Attachment[] }
+}
+
+/**
+ * How a feature above this one adds to messages. `check`, `store` and `load` are called only for messages whose draft
+ * had a task or files, so that a plain message pays nothing for them.
+ */
+export interface Extension {
+  /** Sees every send as it arrives, and may refuse it by throwing. */
+  guard?(sending: Sending): void
+  /** Runs in the send's transaction, before anything is stored. It may refuse, and must change nothing. */
+  check?(tx: Transaction, sending: Sending): Promise<void>
+  /** Stores the feature's own rows and sets its field on `message`. It must not refuse. */
+  store?(tx: Transaction, sending: Sending, message: Message): Promise<void>
+  /** Sets the feature's field on those of `messages` that have one. */
+  load?(from: Reader, messages: Message[]): Promise<void>
+  /** These messages, of any kind, are being deleted: remove whatever holds their content. */
+  erase?(tx: Transaction, messageIds: string[]): Promise<void>
+}
+
+/** What the parts of this feature share. */
+export interface Context extends Platform {
+  accounts: Accounts
+  events: EventLog
+  rooms: Rooms
+  links: Links
+  extensions: Extension[]
+}

@@ -1,0 +1,104 @@
+import { and, desc, eq, gt, isNull, lte } from 'drizzle-orm'
+import type { Actor } from '../platform/actor.js'
+import { param, query, statement, type Transaction } from '../platform/database/index.js'
+import type { Message } from '../protocol/messages.js'
+import { changeMessage, requireSenderOrModerator } from './change.js'
+import type { Context } from './context.js'
+import { bareMessage, type MessageRow, rowsByIds } from './load.js'
+import { uncountMentions } from './mentions.js'
+import { storeReaction } from './reactions.js'
+import { messages, reactions } from './tables.js'
+
+const emptied = { text: '', links: null, details: null, awaitsCards: null, pinnedAt: null, replyToId: null }
+
+const emptyRows = statement((orm, dialect) =>
+  orm
+    .update(messages)
+    .set({ ...emptied, deletedAt: param('now') })
+    .where(dialect.among(messages.id, 'ids')),
+)
+const deleteReactions = statement((orm, dialect) =>
+  orm.delete(reactions).where(dialect.among(reactions.messageId, 'ids')),
+)
+const newestKey = query((orm) => orm.select({ key: messages.key }).from(messages).orderBy(desc(messages.key)).limit(1))
+const sentBy = query((orm) =>
+  orm
+    .select({ id: messages.id, roomId: messages.roomId })
+    .from(messages)
+    .where(
+      and(
+        gt(messages.key, param('after')),
+        lte(messages.key, param('upTo')),
+        eq(messages.senderId, param('userId')),
+        isNull(messages.deletedAt),
+      ),
+    ),
+)
+const reactionsBy = query((orm) =>
+  orm
+    .select({ messageId: reactions.messageId, emoji: reactions.emoji, roomId: messages.roomId })
+    .from(reactions)
+    .innerJoin(messages, eq(messages.id, reactions.messageId))
+    .where(eq(reactions.userId, param('userId')))
+    .limit(500),
+)
+
+/** Removes the content of these messages from every table. What is left of each keeps its place and its `clientId`. */
+export async function eraseContent(context: Context, tx: Transaction, rows: MessageRow[]): Promise<void> {
+  const messageIds = rows.map((row) => row.id)
+  const ids = JSON.stringify(messageIds)
+  for (const extension of context.extensions) await extension.erase?.(tx, messageIds)
+  for (const row of rows) await uncountMentions(tx, row)
+  await deleteReactions(tx, { ids })
+  await emptyRows(tx, { ids, now: tx.now })
+}
+
+async function deleteRows(context: Context, tx: Transaction, rows: MessageRow[]): Promise<Message[]> {
+  await eraseContent(context, tx, rows)
+  const deleted = rows.map((row) => bareMessage({ ...row, ...emptied, deletedAt: tx.now }))
+  for (const message of deleted) await context.events.append(tx, message.roomId, { type: 'message.deleted', message })
+  return deleted
+}
+
+export function deleteMessage(context: Context, actor: Actor, id: string): Promise<Message> {
+  return changeMessage(context, { actor, id, need: 'read' }, async (tx, row, access) => {
+    requireSenderOrModerator(actor, row, access)
+    return row.deletedAt === null ? ((await deleteRows(context, tx, [row]))[0] as Message) : bareMessage(row)
+  })
+}
+
+const scanStep = 1_000
+
+/** Deletes all of a user's messages and reactions, a few at a time. If it is cut short, it can be run again. */
+export async function eraseWrittenBy(context: Context, userId: string): Promise<void> {
+  const { db } = context
+  // An index by sender would cost every commit a page for each sender in it, so this rare job scans instead.
+  const last = (await newestKey.first(db))?.key ?? 0
+  for (let after = 0; after < last; after += scanStep) {
+    const found = await sentBy(db, { userId, after, upTo: after + scanStep })
+    if (found.length === 0) {
+      await new Promise(setImmediate)
+      continue
+    }
+    await db.write(
+      async (tx) => {
+        const rows = await rowsByIds(tx, { ids: JSON.stringify(found.map(({ id }) => id)) })
+        await deleteRows(
+          context,
+          tx,
+          rows.filter((row) => row.deletedAt === null),
+        )
+      },
+      found.map(({ roomId }) => roomId),
+    )
+  }
+  for (let found = await reactionsBy(db, { userId }); found.length > 0; found = await reactionsBy(db, { userId })) {
+    await db.write(
+      async (tx) => {
+        for (const { roomId, messageId, emoji } of found)
+          await storeReaction(context, tx, roomId, { messageId, emoji, userId }, false)
+      },
+      found.map(({ roomId }) => roomId),
+    )
+  }
+}

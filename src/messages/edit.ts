@@ -1,0 +1,62 @@
+import type { Actor } from '../platform/actor.js'
+import { AppError } from '../platform/errors.js'
+import { newId } from '../platform/ids.js'
+import type { Edit, Message } from '../protocol/messages.js'
+import { cardChoices, isDropped, plainLinks, withCards, withoutCard } from './cards.js'
+import { changeMessage, refuseDeleted, requireSenderOrModerator, saveRow, saveUpdate } from './change.js'
+import type { Context } from './context.js'
+import { detailsColumn, detailsOf, linkColumns, linksOf, reach, wholeMessage } from './load.js'
+import { countMentions, findMentions, uncountMentions } from './mentions.js'
+import { checkText } from './text.js'
+
+export async function editMessage(context: Context, actor: Actor, id: string, edit: Edit): Promise<Message> {
+  const editId = newId()
+  const { text } = edit
+  const { row: before, access } = await reach(context, context.db, actor, id, 'write')
+  if (before.senderId !== actor.id) throw new AppError('forbidden', "Only the message's sender may edit it.")
+  refuseDeleted(before)
+  const { extended, attachments } = detailsOf(before)
+  checkText(text, extended === true || attachments !== undefined)
+  const resolved = access.previews
+    ? await withCards(context.links, text, plainLinks(text), cardChoices(edit, detailsOf(before)), linksOf(before))
+    : plainLinks(text)
+
+  return changeMessage(context, { actor, id, need: 'write' }, async (tx, row) => {
+    refuseDeleted(row)
+    // Ids from two servers' clocks are compared only when the edits really overlapped.
+    if (row.editId !== before.editId && (row.editId ?? '') > editId) {
+      throw new AppError('conflict', 'A newer edit of the message has been stored.')
+    }
+    const choices = cardChoices(edit, detailsOf(row))
+    const links = resolved.map((link) => (isDropped(link, choices) ? withoutCard(link) : link))
+    const mentions = await findMentions(tx, row.roomId, text, links)
+    const details = detailsColumn({ ...detailsOf(row), ...choices, mentions })
+    const edited = { ...row, ...linkColumns(links), text, details, editId }
+    if (text === row.text && edited.links === row.links) {
+      // Nothing to announce, but a slower edit that came before this one must still lose to it.
+      await saveRow(tx, { ...row, editId })
+      return wholeMessage(context, tx, row)
+    }
+    await uncountMentions(tx, row)
+    await countMentions(tx, edited)
+    return saveUpdate(context, tx, { ...edited, editedAt: tx.now }, 'edit')
+  })
+}
+
+/** Removes the card of `links[index]`, and of every other link to the same URL. Later edits do not bring it back. */
+export function removePreview(context: Context, actor: Actor, id: string, index: number): Promise<Message> {
+  return changeMessage(context, { actor, id, need: 'read' }, async (tx, row, access) => {
+    requireSenderOrModerator(actor, row, access)
+    const links = linksOf(row)
+    const target = links[index]
+    if (!target) throw new AppError('not_found', `The message has ${links.length} links; the index counts from 0.`)
+    if (target.status === 'skipped') return wholeMessage(context, tx, row)
+    const details = detailsOf(row)
+    const changed = {
+      ...row,
+      ...linkColumns(links.map((link) => (link.url === target.url ? withoutCard(link) : link))),
+      details: detailsColumn({ ...details, noCardFor: [...(details.noCardFor ?? []), target.url] }),
+    }
+    return saveUpdate(context, tx, changed, 'preview')
+  })
+}

@@ -1,0 +1,57 @@
+import { isNotNull } from 'drizzle-orm'
+import { query } from '../platform/database/index.js'
+import type { Message } from '../protocol/messages.js'
+import { saveUpdate } from './change.js'
+import type { Context } from './context.js'
+import { bareMessage, linkColumns, linksOf, rowById, selectMessages } from './load.js'
+import { messages } from './tables.js'
+
+const sweepMs = 15_000
+
+const rowsAwaitingCards = query((orm) => selectMessages(orm).where(isNotNull(messages.awaitsCards)).limit(1_000))
+
+/** Settles every `pending` link: those that this server stores, and those that a stopped server left behind. */
+export function settleLateCards(context: Context): void {
+  const { db, events, lifecycle } = context
+
+  async function settle({ id, roomId }: Message, url: string, typed: string): Promise<void> {
+    const { preview, status } = await context.links.lateCard(typed)
+    if (lifecycle.stopping.aborted) return
+    await db.write(
+      async (tx) => {
+        // The message may have been edited or deleted meanwhile: only a link that still waits takes the card.
+        const row = await rowById.first(tx, { id })
+        const links = row ? linksOf(row) : []
+        const waiting = links.filter((link) => link.url === url && link.status === 'pending')
+        if (!row || waiting.length === 0) return
+        for (const link of waiting) Object.assign(link, { preview, status })
+        await saveUpdate(context, tx, { ...row, ...linkColumns(links) }, 'preview')
+      },
+      [roomId],
+    )
+  }
+
+  function follow(message: Message): void {
+    if (message.links.length === 0) return
+    const pending = new Map(message.links.filter((link) => link.status === 'pending').map((link) => [link.url, link]))
+    for (const { url, start, end } of pending.values()) {
+      lifecycle.background('a late card', settle(message, url, message.text.slice(start, end)))
+    }
+  }
+
+  async function sweep(storedBefore: number): Promise<void> {
+    for (const row of await rowsAwaitingCards(db)) {
+      if ((row.editedAt ?? row.createdAt) <= storedBefore) follow(bareMessage(row))
+    }
+  }
+
+  events.onCommit((_roomId, committed) => {
+    for (const event of committed) {
+      if (event.type === 'message.created' || (event.type === 'message.updated' && event.cause === 'edit')) {
+        follow(event.message)
+      }
+    }
+  })
+  lifecycle.onStart(() => sweep(Date.now()))
+  lifecycle.every(sweepMs, 'the sweep for late cards', () => sweep(Date.now() - sweepMs))
+}

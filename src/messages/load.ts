@@ -1,0 +1,140 @@
+import { eq, getTableColumns } from 'drizzle-orm'
+import { users } from '../accounts/tables.js'
+import type { Actor } from '../platform/actor.js'
+import type { Orm } from '../platform/database/driver.js'
+import { param, query, type Reader } from '../platform/database/index.js'
+import { AppError } from '../platform/errors.js'
+import { isoTime } from '../platform/time.js'
+import { quoteOf, sortReactions } from '../protocol/apply-event.js'
+import type { UserRef } from '../protocol/common.js'
+import type { Attachment } from '../protocol/hooks.js'
+import type { Link } from '../protocol/links.js'
+import type { Mention, Message } from '../protocol/messages.js'
+import type { Access, Need } from '../rooms/index.js'
+import type { Context } from './context.js'
+import { messages, reactions } from './tables.js'
+
+/** The rarer parts of a stored message. */
+export interface Details {
+  mentions?: Mention[]
+  attachments?: Attachment[]
+  /** Whether an extension holds more of it. */
+  extended?: true
+  /** The sender wants no cards at all. */
+  noCards?: true
+  /** URLs whose cards were dropped or removed. */
+  noCardFor?: string[]
+}
+
+export type MessageRow = typeof messages.$inferSelect & { senderName: string; senderKind: UserRef['kind'] }
+
+/** The start of every query for whole messages. */
+export const selectMessages = (orm: Orm) =>
+  orm
+    .select({ ...getTableColumns(messages), senderName: users.name, senderKind: users.kind })
+    .from(messages)
+    .innerJoin(users, eq(users.id, messages.senderId))
+
+export const rowById = query((orm) => selectMessages(orm).where(eq(messages.id, param('id'))))
+export const rowsByIds = query((orm, dialect) => selectMessages(orm).where(dialect.among(messages.id, 'ids')))
+const reactionsOf = query((orm, dialect) =>
+  orm.select().from(reactions).where(dialect.among(reactions.messageId, 'ids')),
+)
+
+export const detailsOf = (row: Pick<MessageRow, 'details'>): Details => (row.details ? JSON.parse(row.details) : {})
+export const linksOf = (row: Pick<MessageRow, 'links'>): Link[] => (row.links ? JSON.parse(row.links) : [])
+
+/** The `details` column. */
+export function detailsColumn(details: Details): string | null {
+  const json = JSON.stringify(details)
+  return json === '{}' ? null : json
+}
+
+/** The columns that hold a message's links. */
+export function linkColumns(links: Link[]): Pick<MessageRow, 'links' | 'awaitsCards'> {
+  if (links.length === 0) return { links: null, awaitsCards: null }
+  return { links: JSON.stringify(links), awaitsCards: links.some((link) => link.status === 'pending') ? 1 : null }
+}
+
+/** What a row alone says of its message. */
+export function bareMessage(row: Omit<MessageRow, 'key'>, links = linksOf(row), details = detailsOf(row)): Message {
+  const message: Message = {
+    id: row.id,
+    roomId: row.roomId,
+    seq: row.seq,
+    sender: { id: row.senderId, name: row.senderName, kind: row.senderKind },
+    clientId: row.clientId,
+    text: row.text,
+    links,
+    createdAt: isoTime(row.createdAt),
+  }
+  if (row.editedAt !== null) message.editedAt = isoTime(row.editedAt)
+  if (row.deletedAt !== null) message.deletedAt = isoTime(row.deletedAt)
+  if (row.pinnedAt !== null) message.pinnedAt = isoTime(row.pinnedAt)
+  if (details.mentions) message.mentions = details.mentions
+  if (details.attachments) message.attachments = details.attachments
+  return message
+}
+
+/** Whole messages, in the order of `rows`, in a fixed number of queries. */
+export async function wholeMessages({ extensions }: Context, from: Reader, rows: MessageRow[]): Promise<Message[]> {
+  if (rows.length === 0) return []
+  const byId = new Map<string, Message>()
+  const extended: Message[] = []
+  for (const row of rows) {
+    const details = detailsOf(row)
+    const message = bareMessage(row, linksOf(row), details)
+    byId.set(row.id, message)
+    if (details.extended) extended.push(message)
+  }
+
+  const replies = rows.filter((row) => row.replyToId !== null)
+  if (replies.length > 0) {
+    const quoted = await rowsByIds(from, { ids: JSON.stringify(replies.map((row) => row.replyToId)) })
+    const quotes = new Map(quoted.map((row) => [row.id, quoteOf(bareMessage(row))]))
+    for (const { id, replyToId } of replies) (byId.get(id) as Message).replyTo = quotes.get(replyToId as string)
+  }
+
+  for (const { messageId, emoji, userId } of await reactionsOf(from, { ids: JSON.stringify([...byId.keys()]) })) {
+    const message = byId.get(messageId) as Message
+    message.reactions ??= []
+    const reaction = message.reactions.find((each) => each.emoji === emoji)
+    if (reaction) reaction.userIds.push(userId)
+    else message.reactions.push({ emoji, userIds: [userId] })
+  }
+  for (const message of byId.values()) if (message.reactions) sortReactions(message.reactions)
+
+  if (extended.length > 0) for (const extension of extensions) await extension.load?.(from, extended)
+  return [...byId.values()]
+}
+
+export async function wholeMessage(context: Context, from: Reader, row: MessageRow): Promise<Message> {
+  return (await wholeMessages(context, from, [row]))[0] as Message
+}
+
+/** The messages that exist among `ids`, whoever asks. */
+export async function loadMessages(
+  context: Context,
+  from: Reader,
+  ids: Iterable<string>,
+): Promise<Map<string, Message>> {
+  const rows = await rowsByIds(from, { ids: JSON.stringify([...ids]) })
+  return new Map((await wholeMessages(context, from, rows)).map((message) => [message.id, message]))
+}
+
+/** A message's row, if `actor` has what they `need` in its room. One in a hidden room is one that does not exist. */
+export async function reach(
+  { rooms }: Context,
+  from: Reader,
+  actor: Actor,
+  id: string,
+  need: Need,
+): Promise<{ row: MessageRow; access: Access }> {
+  const row = await rowById.first(from, { id })
+  try {
+    if (row) return { row, access: await rooms.access(from, actor, row.roomId, need) }
+  } catch (error) {
+    if (!(error instanceof AppError) || error.code !== 'not_found') throw error
+  }
+  throw new AppError('not_found', 'There is no such message in your rooms.')
+}
