@@ -1,1 +1,63 @@
-export {}
+#!/usr/bin/env node
+import { parseArgs } from 'node:util'
+import { OperatorError } from '../platform/errors.js'
+import { version } from '../platform/version.js'
+import { readEnvironment } from './environment.js'
+
+type Settings = Record<string, string | undefined>
+
+interface Command {
+  /** The names of its arguments, all required. */
+  takes: string[]
+  does: string
+  /** Resolves to the exit code, or to nothing for success. Each loads its own code, so that `--help` is instant. */
+  run(settings: Settings, args: string[]): Promise<unknown>
+}
+
+const commands: Record<string, Command> = {
+  serve: {
+    takes: [],
+    does: 'Run the server',
+    run: async (settings) => (await import('./serve.js')).serve(settings),
+  },
+}
+
+function usage(): string {
+  const rows = Object.entries(commands).map(
+    ([name, { takes, does }]) => `  ${[name, ...takes].join(' ').padEnd(26)}${does}`,
+  )
+  return [
+    'Usage: linkroom COMMAND',
+    '',
+    ...rows,
+    '',
+    `  ${'--help, --version'.padEnd(26)}Print this, or the version`,
+    '',
+    'Settings are LINKROOM_* variables, from the environment or from ./.env: see docs/settings.md.',
+  ].join('\n')
+}
+
+async function main(): Promise<unknown> {
+  const options = { help: { type: 'boolean', short: 'h' }, version: { type: 'boolean', short: 'v' } } as const
+  const { values, positionals } = parseArgs({ options, allowPositionals: true, strict: false })
+  const [name, ...args] = positionals
+  const stray = Object.keys(values).find((option) => !(option in options))
+  if (stray)
+    throw new OperatorError(`There is no option --${stray}. Settings are LINKROOM_* variables: see linkroom --help.`)
+  if (values.version) return console.log(version)
+  if (values.help || name === undefined) return console.log(usage())
+  const command = Object.hasOwn(commands, name) ? commands[name] : undefined
+  if (!command) throw new OperatorError(`There is no command ${JSON.stringify(name)}. See linkroom --help.`)
+  if (args.length !== command.takes.length)
+    throw new OperatorError(`Usage: linkroom ${[name, ...command.takes].join(' ')}`)
+  return command.run(readEnvironment(), args)
+}
+
+try {
+  const code = await main()
+  if (typeof code === 'number') process.exitCode = code
+} catch (error) {
+  if (!(error instanceof OperatorError)) throw error
+  console.error(`linkroom: ${error.message}`)
+  process.exit(1)
+}

@@ -1,0 +1,74 @@
+import type { DestinationStream } from 'pino'
+import { createAccounts } from './accounts/index.js'
+import { createEventLog } from './events/index.js'
+import { createFiles } from './files/index.js'
+import { createHooks } from './hooks/index.js'
+import { createLinks } from './links/index.js'
+import { createMessages } from './messages/index.js'
+import { createMirror } from './mirror/index.js'
+import { createModeration } from './moderation/index.js'
+import { createOperations } from './operations/index.js'
+import { Env } from './platform/env.js'
+import { listen, stopListening } from './platform/http/listen.js'
+import { createPlatform, type Platform } from './platform/index.js'
+import { createLogger } from './platform/log.js'
+import { readSettings } from './platform/settings.js'
+import { createRealtime } from './realtime/index.js'
+import { createRooms } from './rooms/index.js'
+import { createSearch } from './search/index.js'
+import { serveWeb } from './serve-web.js'
+import { createTasks } from './tasks/index.js'
+
+export interface App {
+  platform: Platform
+  /** The one-time code that makes the first administrator, while there is none. */
+  setupCode(): Promise<string | undefined>
+  /** Listens, and starts the background work. */
+  start(): Promise<void>
+  /** Finishes what is in flight, and closes the database. */
+  stop(): Promise<void>
+}
+
+/** Builds and wires the features, lowest first. `settings` has the shape of `process.env`. */
+export async function createApp(settings: Record<string, string | undefined>, logTo?: DestinationStream): Promise<App> {
+  const env = new Env(settings)
+  const common = readSettings(env)
+  const platform = await createPlatform(env, common, await createLogger(common.logLevel, logTo))
+  const { server, lifecycle, db, log } = platform
+  try {
+    const events = await createEventLog(platform)
+    const accounts = await createAccounts(platform)
+    const links = await createLinks(platform)
+    const rooms = await createRooms(platform, { accounts, events })
+    const messages = createMessages(platform, { accounts, events, rooms, links })
+    const features = { accounts, events, links, rooms, messages }
+
+    await createRealtime(platform, features)
+    await createModeration(platform, features)
+    await createFiles(platform, features)
+    await createSearch(platform, features)
+    await createTasks(platform, features)
+    await createHooks(platform, features)
+    await createMirror(platform, features)
+    await createOperations(platform, features)
+    await serveWeb(platform)
+
+    for (const name of env.unknownNames()) log.warn(`${name} is not a setting, and is ignored.`)
+    let stopping: Promise<void> | undefined
+    return {
+      platform,
+      setupCode: accounts.setupCode,
+      async start() {
+        await listen(server, common)
+        await lifecycle.start()
+      },
+      stop() {
+        stopping ??= lifecycle.stop(() => stopListening(server)).then(() => db.close())
+        return stopping
+      },
+    }
+  } catch (error) {
+    await db.close()
+    throw error
+  }
+}

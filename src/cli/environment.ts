@@ -1,0 +1,10 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { parseEnv } from 'node:util'
+import { decodeBuffer } from 'encoding-sniffer'
+
+/** The process's environment, over what `./.env` sets. */
+export function readEnvironment(): Record<string, string | undefined> {
+  if (!existsSync('.env')) return process.env
+  const file = parseEnv(decodeBuffer(readFileSync('.env'), { defaultEncoding: 'utf-8' }))
+  return { ...file, ...process.env }
+}

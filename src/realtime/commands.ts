@@ -1,0 +1,53 @@
+import type { Accounts } from '../accounts/index.js'
+import type { Messages } from '../messages/index.js'
+import type { Actor } from '../platform/actor.js'
+import type { Acks, CommandOf, CommandType } from '../protocol/socket.js'
+import type { Connection } from './connection.js'
+import type { Feeds } from './feeds.js'
+import type { Presence } from './presence.js'
+import type { Sessions } from './sessions.js'
+
+type Answer<T extends CommandType> = T extends keyof Acks ? (keyof Acks[T] extends never ? unknown : Acks[T]) : unknown
+
+/** Each resolves to the fields of its ack. */
+export type Handlers = {
+  [T in CommandType]: (command: CommandOf<T>, actor: Actor, connection: Connection) => Promise<Answer<T>>
+}
+
+interface Parts {
+  accounts: Accounts
+  messages: Messages
+  feeds: Feeds
+  sessions: Sessions
+  presence: Presence
+  typing(actor: Actor, roomId: string): Promise<void>
+}
+
+/** What each command does. Those about messages call what the REST routes call. */
+export function commandHandlers({ accounts, messages, feeds, sessions, presence, typing }: Parts): Handlers {
+  return {
+    auth: async ({ id, token }, _actor, connection) =>
+      sessions.signIn(connection, await accounts.authenticate(token), id),
+    ping: async () => {},
+    subscribe: (command, actor, connection) => feeds.subscribe(connection, actor, command),
+    unsubscribe: async ({ roomId }, _actor, connection) => feeds.unsubscribe(connection, roomId),
+    async send(command, actor) {
+      const { message } = await messages.send(actor, command.roomId, command)
+      return { messageId: message.id, seq: message.seq }
+    },
+    edit: async (command, actor) => ({ message: await messages.edit(actor, command.messageId, command) }),
+    delete: async ({ messageId }, actor) => ({ message: await messages.delete(actor, messageId) }),
+    removePreview: async ({ messageId, index }, actor) => ({
+      message: await messages.removePreview(actor, messageId, index),
+    }),
+    react: ({ messageId, emoji }, actor) => messages.setReaction(actor, messageId, emoji, true),
+    unreact: ({ messageId, emoji }, actor) => messages.setReaction(actor, messageId, emoji, false),
+    pin: ({ messageId }, actor) => messages.setPinned(actor, messageId, true),
+    unpin: ({ messageId }, actor) => messages.setPinned(actor, messageId, false),
+    read: ({ roomId, seq }, actor) => messages.markRead(actor, roomId, seq),
+    typing: ({ roomId }, actor) => typing(actor, roomId),
+    presence: async ({ roomId, watch = true }, _actor, connection) => ({
+      online: await presence.watch(connection, roomId, watch),
+    }),
+  }
+}

@@ -1,0 +1,192 @@
+import { type EventLog, roomAdvanced } from '../events/index.js'
+import type { Messages } from '../messages/index.js'
+import type { Actor } from '../platform/actor.js'
+import { AppError, errorBody } from '../platform/errors.js'
+import type { Platform } from '../platform/index.js'
+import { closeCode } from '../protocol/errors.js'
+import type { RoomEvent } from '../protocol/events.js'
+import type { Acks, CommandOf, Notice } from '../protocol/socket.js'
+import type { Rooms } from '../rooms/index.js'
+import type { Connection } from './connection.js'
+import { toFrames } from './frames.js'
+import type { Subscription } from './subscription.js'
+
+const maxSubscriptions = 2_000
+const replayPage = 200
+
+/** A room that has subscribers on this server. */
+interface Feed {
+  roomId: string
+  subscriptions: Set<Subscription>
+  /** The seq up to which events have been broadcast. */
+  seq: number
+  /** The newest seq known to be committed. It is past `seq` only while another server's events are being read. */
+  head: number
+  reading: boolean
+}
+
+/** Gives every subscriber each event of its room once and in order: by broadcast when it is level, else from the log. */
+export class Feeds {
+  private readonly feeds = new Map<string, Feed>()
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly features: { events: EventLog; rooms: Rooms; messages: Messages },
+    private readonly patienceMs: number,
+  ) {
+    const { bus, db } = platform
+    features.events.onCommit((roomId, events) => {
+      // Deferred until the commit's acks are pushed, so that a sender's ack and its event share a system call.
+      if (this.feeds.has(roomId)) process.nextTick(() => this.broadcast(roomId, events))
+    })
+    if (!bus.shared) return
+    bus.on(roomAdvanced, ({ roomId, seq }) => process.nextTick(() => this.advance(roomId, seq)))
+    bus.onResync(async () => {
+      for (const roomId of [...this.feeds.keys()]) this.advance(roomId, await features.events.head(db, roomId))
+    })
+  }
+
+  subscribersOf(roomId: string): Iterable<Subscription> {
+    return this.feeds.get(roomId)?.subscriptions ?? []
+  }
+
+  roomIds(): Iterable<string> {
+    return this.feeds.keys()
+  }
+
+  /** Sends a notice to those of a room's subscribers that `wants` picks and that are keeping up. */
+  tell(roomId: string, notice: Notice, wants: (subscription: Subscription) => boolean): void {
+    const frames = toFrames([notice])
+    for (const subscription of this.subscribersOf(roomId)) {
+      if (wants(subscription) && !subscription.connection.congested) subscription.connection.write(frames)
+    }
+  }
+
+  /** Events start to flow on the next turn of the event loop, once the caller has pushed the ack. */
+  async subscribe(
+    connection: Connection,
+    actor: Actor,
+    { roomId, after, epoch }: CommandOf<'subscribe'>,
+  ): Promise<Acks['subscribe']> {
+    const { events, rooms } = this.features
+    if (connection.subscriptions.size >= maxSubscriptions && !connection.subscriptions.has(roomId)) {
+      throw new AppError('too_large', `A socket can subscribe to ${maxSubscriptions} rooms at most.`)
+    }
+    const seq = await this.platform.db.snapshot(async (from) => {
+      await rooms.access(from, actor, roomId, 'read')
+      return events.checkCursor(from, roomId, after, epoch)
+    })
+    if (connection.open) {
+      this.unsubscribe(connection, roomId)
+      const feed = this.feeds.get(roomId) ?? { roomId, subscriptions: new Set(), seq, head: seq, reading: false }
+      const subscription = { connection, roomId, cursor: after ?? seq, catchingUp: false, watchesPresence: false }
+      this.feeds.set(roomId, feed)
+      feed.subscriptions.add(subscription)
+      connection.subscriptions.set(roomId, subscription)
+      // Among servers, a commit can fall between the snapshot and this line.
+      if (subscription.cursor < Math.max(seq, feed.seq) || this.platform.bus.shared) this.catchUp(feed, subscription)
+    }
+    return { seq, epoch: events.epoch }
+  }
+
+  unsubscribe(connection: Connection, roomId: string): void {
+    const subscription = connection.subscriptions.get(roomId)
+    const feed = this.feeds.get(roomId)
+    if (!subscription || !feed) return
+    connection.subscriptions.delete(roomId)
+    feed.subscriptions.delete(subscription)
+    if (feed.subscriptions.size === 0) this.feeds.delete(roomId)
+  }
+
+  /** Checks a socket's access to each of its rooms again, after its user's rights have changed. */
+  recheck(connection: Connection): void {
+    for (const subscription of connection.subscriptions.values()) {
+      if (!subscription.catchingUp) this.catchUp(this.feeds.get(subscription.roomId) as Feed, subscription)
+    }
+  }
+
+  private broadcast(roomId: string, events: RoomEvent[]): void {
+    const feed = this.feeds.get(roomId)
+    const first = events[0]?.seq ?? 0
+    const last = first + events.length - 1
+    // After a gap these wait for `advance`, which reads them from the log with what came before.
+    if (!feed || last <= feed.seq || first > feed.seq + 1) return
+    feed.seq = last
+    const frames = toFrames(events)
+    const leavers = new Map(
+      events.flatMap((event) => (event.type === 'member.left' ? [[event.user.id, event.seq] as const] : [])).reverse(),
+    )
+    for (const subscription of feed.subscriptions) {
+      const { connection, cursor } = subscription
+      if (subscription.catchingUp || cursor >= last) continue
+      const leftAt = leavers.size > 0 ? leavers.get(connection.actor?.id ?? '') : undefined
+      if (cursor !== first - 1 || connection.congested) {
+        this.catchUp(feed, subscription)
+      } else if (leftAt === undefined) {
+        connection.write(frames)
+        subscription.cursor = last
+      } else {
+        // They see their own removal and nothing after it, unless the log still lets them read.
+        connection.write(toFrames(events.slice(0, leftAt - cursor)))
+        subscription.cursor = leftAt
+        this.catchUp(feed, subscription)
+      }
+    }
+  }
+
+  /** Reads what other servers committed, once for all of the room's subscribers here. */
+  private advance(roomId: string, seq: number): void {
+    const feed = this.feeds.get(roomId)
+    if (!feed) return
+    feed.head = Math.max(feed.head, seq)
+    if (feed.reading || feed.head <= feed.seq) return
+    feed.reading = true
+    const read = async (): Promise<void> => {
+      while (this.feeds.get(roomId) === feed && feed.head > feed.seq) {
+        const after = feed.seq
+        const events = await this.platform.db.snapshot((from) =>
+          this.features.messages.replay(from, roomId, after, replayPage),
+        )
+        // Past a pruned stretch, each subscriber finds its own cursor expired.
+        if (feed.seq === after) feed.seq = (events[0]?.seq ?? feed.head + 1) - 1
+        this.broadcast(roomId, events)
+      }
+    }
+    this.platform.lifecycle.background(
+      "reading other servers' events",
+      read().finally(() => {
+        feed.reading = false
+      }),
+    )
+  }
+
+  private catchUp(feed: Feed, subscription: Subscription): void {
+    const { connection, roomId } = subscription
+    const active = (): boolean => connection.open && connection.subscriptions.get(roomId) === subscription
+    subscription.catchingUp = true
+    const read = async (): Promise<void> => {
+      for (let head = Number.POSITIVE_INFINITY; subscription.cursor < Math.max(head, feed.seq); ) {
+        await new Promise(setImmediate)
+        await connection.drained(this.patienceMs)
+        if (!active()) return
+        const cursor = { after: subscription.cursor, limit: replayPage }
+        const page = await this.features.messages.readEvents(connection.actor as Actor, roomId, cursor)
+        if (!active()) return
+        connection.write(toFrames(page.events))
+        subscription.cursor += page.events.length
+        head = page.seq
+      }
+      subscription.catchingUp = false
+    }
+    read().catch((error: unknown) => {
+      if (!active()) return
+      const body = errorBody(error, this.platform)
+      if (body.code === 'unavailable' || body.code === 'internal') {
+        connection.close(closeCode.restarting, 'The log could not be read. Reconnect and resume.')
+      } else {
+        this.unsubscribe(connection, roomId)
+        connection.push({ type: 'unsubscribed', roomId, ...body })
+      }
+    })
+  }
+}

@@ -1,0 +1,147 @@
+import type { Socket } from 'node:net'
+import { setTimeout as sleep } from 'node:timers/promises'
+import websocket from '@fastify/websocket'
+import type { FastifyRequest } from 'fastify'
+import { Gauge } from 'prom-client'
+import type { WebSocket } from 'ws'
+import type { Accounts } from '../accounts/index.js'
+import type { EventLog } from '../events/index.js'
+import type { Messages } from '../messages/index.js'
+import type { Actor } from '../platform/actor.js'
+import { AppError } from '../platform/errors.js'
+import type { Platform } from '../platform/index.js'
+import { closeCode } from '../protocol/errors.js'
+import { limits } from '../protocol/limits.js'
+import type { Rooms } from '../rooms/index.js'
+import { announceActivity } from './activity.js'
+import { commandHandlers } from './commands.js'
+import { Connection } from './connection.js'
+import { Dispatcher } from './dispatch.js'
+import { Feeds } from './feeds.js'
+import { Presence } from './presence.js'
+import { Sessions } from './sessions.js'
+import { createTyping } from './typing.js'
+
+const authWaitMs = 10_000
+const pingsPerTurn = 500
+
+interface Features {
+  accounts: Accounts
+  events: EventLog
+  rooms: Rooms
+  messages: Messages
+}
+
+/** Serves `/ws`. */
+export async function createRealtime(platform: Platform, features: Features): Promise<void> {
+  const { env, server, api, bus, lifecycle } = platform
+  const { accounts, rooms, messages } = features
+  const heartbeatMs = (env.integer('LINKROOM_HEARTBEAT_SECONDS', 1, 3600) ?? 25) * 1000
+  const maxSockets = env.integer('LINKROOM_MAX_SOCKETS', 1, 10_000_000) ?? 50_000
+  const limitConnections = platform.rateLimit({ of: 'connections from this address', burst: 10_000, perSecond: 100 })
+
+  const connections = new Map<WebSocket, Connection>()
+  const feeds = new Feeds(platform, features, heartbeatMs)
+  const sessions = new Sessions(platform, accounts, feeds)
+  const presence = new Presence(platform, rooms, sessions, feeds)
+  const typing = createTyping(platform, rooms, feeds)
+  const dispatcher = new Dispatcher(
+    platform,
+    commandHandlers({ accounts, messages, feeds, sessions, presence, typing }),
+  )
+  announceActivity(platform, rooms, sessions)
+  new Gauge({
+    name: 'linkroom_sockets',
+    help: 'Open WebSockets',
+    registers: [platform.metrics],
+    collect() {
+      this.set(connections.size)
+    },
+  })
+
+  // Every socket shares these listeners: closures of its own would add to the memory of each idle one.
+  const of = (ws: WebSocket): Connection => connections.get(ws) as Connection
+  function onMessage(this: WebSocket, data: Buffer, isBinary: boolean): void {
+    dispatcher.receive(of(this), data, isBinary)
+  }
+  function onPong(this: WebSocket): void {
+    of(this).heard = true
+  }
+  function onClose(this: WebSocket): void {
+    const connection = of(this)
+    connections.delete(this)
+    clearTimeout(connection.deadline)
+    for (const roomId of connection.subscriptions.keys()) feeds.unsubscribe(connection, roomId)
+    sessions.remove(connection)
+  }
+
+  function accept(ws: WebSocket, socket: Socket, actor: Actor | undefined): void {
+    const connection = new Connection(ws, socket)
+    connections.set(ws, connection)
+    // ws closes the socket itself, with the fitting code. The plugin's listener would keep the whole request alive.
+    ws.removeAllListeners('error').on('error', ignore).on('message', onMessage).on('pong', onPong).on('close', onClose)
+    if (actor) sessions.signIn(connection, actor)
+    else connection.deadline = setTimeout(closeAnonymous, Math.min(authWaitMs, heartbeatMs), connection)
+  }
+
+  async function admit(request: FastifyRequest): Promise<void> {
+    limitConnections(request.ip)
+    if (lifecycle.stopping.aborted) throw new AppError('unavailable', 'The server is stopping. Try again shortly.', 1)
+    if (connections.size >= maxSockets)
+      throw new AppError('rate_limited', `The server has its limit of ${maxSockets} sockets.`, 5)
+    try {
+      request.actor = await api.identify(request)
+    } catch (error) {
+      // A stale or cross-site cookie is as good as none: the socket may still send a token.
+      if (request.headers.authorization || !(error instanceof AppError)) throw error
+    }
+  }
+
+  async function closeAll(): Promise<void> {
+    const busy = (): boolean => [...connections.values()].some(({ inFlight }) => inFlight > 0)
+    for (let waited = 0; busy() && waited < limits.cardWaitMs * 2; waited += 20) await sleep(20)
+    for (const connection of connections.values()) connection.close(closeCode.restarting, 'The server is restarting.')
+    for (let waited = 0; connections.size > 0 && waited < 1_000; waited += 20) await sleep(20)
+    for (const ws of connections.keys()) ws.terminate()
+  }
+
+  await server.register(websocket, {
+    options: { maxPayload: limits.bodyBytes, clientTracking: false },
+    preClose: closeAll,
+  })
+  server.route({
+    method: 'GET',
+    url: '/ws',
+    schema: { hide: true },
+    onRequest: admit,
+    preHandler: async (request, reply) => {
+      // Otherwise the socket would hold the upgrade's request and response for as long as it is open.
+      if (request.ws) reply.raw.detachSocket(request.socket)
+    },
+    handler: () => {
+      throw new AppError('invalid', '/ws takes WebSocket connections. A proxy must pass on the Upgrade header.')
+    },
+    wsHandler: (ws, request) => accept(ws, request.socket, request.actor),
+  })
+
+  bus.onResync(() => sessions.refreshAll())
+  lifecycle.every(heartbeatMs, 'the heartbeat', async () => {
+    let pinged = 0
+    for (const connection of [...connections.values()]) {
+      // One that is closing has until ws's own time-out to read the code that tells it why.
+      if (!connection.open) continue
+      if (connection.heard || connection.ws.isPaused) connection.ws.ping()
+      else if (connection.congested) connection.closeAsSlow()
+      else connection.ws.terminate()
+      connection.heard = false
+      if (++pinged % pingsPerTurn === 0) await new Promise(setImmediate)
+    }
+    await sessions.refreshAll()
+  })
+}
+
+function ignore(): void {}
+
+function closeAnonymous(connection: Connection): void {
+  connection.close(closeCode.authTimeout, 'No auth command came in time.')
+}

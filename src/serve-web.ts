@@ -1,0 +1,3 @@
+import type { Platform } from './platform/index.js'
+
+export function serveWeb(_platform: Platform): void {}

@@ -1,0 +1,78 @@
+import { randomUUID } from 'node:crypto'
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import pg from 'pg'
+import { createApp } from '../../dist/app.js'
+import { adminToken, api } from './api.js'
+
+export { adminToken }
+
+/** Whether the tests run on PostgreSQL, each in a database of its own. */
+export const onPostgres = Boolean(process.env.TEST_DATABASE_URL)
+
+/** Resolves to the first truthy result of `check`. */
+export async function until(check, what = String(check), ms = 30_000) {
+  for (const end = Date.now() + ms; Date.now() < end; await sleep(15)) {
+    const result = await check()
+    if (result) return result
+  }
+  throw new Error(`Timed out waiting for ${what}`)
+}
+
+export function tempDir(t) {
+  const dir = mkdtempSync(join(tmpdir(), 'linkroom-'))
+  t.teardown(() => rmSync(dir, { recursive: true, force: true }))
+  return dir
+}
+
+/** The URL of an empty PostgreSQL database that lasts as long as the test. */
+export async function tempDatabase(t, serverUrl = process.env.TEST_DATABASE_URL) {
+  const url = new URL(serverUrl)
+  const name = `test_${randomUUID().replaceAll('-', '')}`
+  const run = async (statement) => {
+    const client = new pg.Client(serverUrl)
+    await client.connect()
+    await client.query(statement).finally(() => client.end())
+  }
+  await run(`create database ${name}`)
+  t.teardown(() => run(`drop database ${name} with (force)`))
+  url.pathname = name
+  return url.href
+}
+
+/** The settings of a new, empty installation. */
+export async function freshSettings(t, settings = {}) {
+  return {
+    LINKROOM_PORT: '0',
+    LINKROOM_DATA_DIR: settings.LINKROOM_DATA_DIR ?? tempDir(t),
+    LINKROOM_ADMIN_TOKEN: adminToken,
+    LINKROOM_PREVIEW_ALLOW: '127.0.0.1',
+    ...(onPostgres && !('LINKROOM_DATABASE_URL' in settings) && { LINKROOM_DATABASE_URL: await tempDatabase(t) }),
+    ...settings,
+  }
+}
+
+/**
+ * A listening server in this process, stopped when the test ends, with the helpers of `api`.
+ * `logs` holds its parsed log lines. `restart(changes)` gives a new one on the same data and port.
+ */
+export async function startApp(t, given = {}) {
+  const settings = await freshSettings(t, given)
+  const logs = []
+  const app = await createApp(settings, {
+    write(line) {
+      logs.push(JSON.parse(line))
+      if (logs.at(-1).msg === 'unexpected error') console.error(line)
+    },
+  })
+  t.teardown(() => app.stop())
+  await app.start()
+  const url = app.platform.localUrl()
+  async function restart(changes) {
+    await app.stop()
+    return startApp(t, { ...settings, LINKROOM_PORT: new URL(url).port, ...changes })
+  }
+  return { ...api(url), app, platform: app.platform, settings, logs, stop: app.stop, restart }
+}

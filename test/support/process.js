@@ -1,0 +1,40 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { join } from 'node:path'
+import { api } from './api.js'
+
+export const cli = join(import.meta.dirname, '../../dist/cli/main.js')
+
+/** Runs the `linkroom` command with these settings alone. `exited` resolves to its exit code and output. */
+export function runCli(args, settings, { cwd = import.meta.dirname, nodeFlags = [] } = {}) {
+  const child = spawn(process.execPath, [...nodeFlags, cli, ...args], {
+    cwd,
+    env: { PATH: process.env.PATH, ...settings },
+  })
+  const output = { stdout: '', stderr: '' }
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (text) => {
+      output[name] += text
+    })
+  }
+  return { child, output, exited: once(child, 'close').then(([code]) => ({ code, ...output })) }
+}
+
+/** A real `linkroom serve` process, with the helpers of `api`. `kill(signal)` resolves once it has exited. */
+export async function startServer(settings, options) {
+  const run = runCli(['serve'], settings, options)
+  const url = await new Promise((resolve, reject) => {
+    run.child.stdout.on('data', function look() {
+      const found = run.output.stdout.match(/listening on (http[^"\s]+)/)
+      if (!found) return
+      run.child.stdout.off('data', look)
+      resolve(found[1])
+    })
+    run.exited.then(({ code, stderr }) => reject(new Error(`The server exited with ${code}: ${stderr}`)))
+  })
+  function kill(signal = 'SIGKILL') {
+    run.child.kill(signal)
+    return run.exited
+  }
+  return { ...api(url), ...run, settings: { ...settings, LINKROOM_PORT: new URL(url).port }, kill }
+}
