@@ -1,0 +1,20 @@
+import type { RoomEvent } from '../../protocol/events.js'
+import type { CardType } from './card-type.js'
+import { deleted } from './deleted.js'
+import { edit } from './edit.js'
+import { memberJoined, memberLeft } from './member.js'
+import { message } from './message.js'
+
+/** The first type that picks an event draws it, so particular types go before general ones. */
+export const cardTypes: CardType[] = [
+  // A new type goes here.
+  message,
+  edit,
+  deleted,
+  memberJoined,
+  memberLeft,
+]
+
+export function cardTypeFor(event: RoomEvent): CardType | undefined {
+  return cardTypes.find((type) => type.on === event.type && (type.picks?.(event) ?? true))
+}

@@ -1,0 +1,89 @@
+import { type Place, urlPart, writeProse } from './escape.js'
+import { cut, type Json, type Kind, linkTarget, oneLine, type Prose, type Rendering, type Shape } from './values.js'
+
+/** What is wrong with a template. The loader adds the file's name. */
+export class TemplateError extends Error {}
+
+/** The values in reach, by the names that placeholders use: `text`, `link.url`. */
+export type Scope = Record<string, unknown>
+
+/** What a string gives when one of its placeholders has neither a value nor a default. */
+export const missing = Symbol('missing')
+
+export type Render = (scope: Scope, rendering: Rendering) => Json | typeof missing | undefined
+
+type Part = (scope: Scope, rendering: Rendering) => string | undefined
+
+export function kindOf(name: string, shape: Shape): Shape[string] {
+  if (Object.hasOwn(shape, name)) return shape[name] as Shape[string]
+  throw new TemplateError(`\${${name}} is not a value of this card, which has ${Object.keys(shape).join(', ')}`)
+}
+
+export function isPresent(value: unknown, kind: Shape[string]): boolean {
+  if (value === undefined || value === null || value === false) return false
+  if (Array.isArray(value)) return value.length > 0
+  if (kind === 'url') return linkTarget(value as string) !== undefined
+  return /[^\s\u0085]/.test(typeof value === 'object' ? (value as Prose).text : String(value))
+}
+
+/** Reads `${name}`, `${name|default}` and `$${`, which stands for `${`. `isUrl` says that the whole string is a URL. */
+export function compileString(given: string, shape: Shape, place: Place, isUrl: boolean): Render {
+  const source = place.prepare?.(given) ?? given
+  const whole = /^\$\{(\w+)\}$/.exec(source)?.[1]
+  if (whole && kindOf(whole, shape) === 'block') return (scope) => scope[whole] as Json[]
+
+  const parts: Part[] = []
+  let at = 0
+  for (const match of source.matchAll(/\$\$\{|\$\{([^}]*)(\}?)/g)) {
+    const literal = source.slice(at, match.index) + (match[1] === undefined ? '${' : '')
+    parts.push(() => literal)
+    at = match.index + match[0].length
+    if (match[1] === undefined) continue
+    if (!match[2]) throw new TemplateError(`${match[0]} has no closing brace`)
+    const before = source.slice(0, match.index)
+    parts.push(compilePlaceholder(match[1], shape, place, before, isUrl))
+  }
+  const end = source.slice(at)
+  return (scope, rendering) => {
+    let written = ''
+    for (const part of parts) {
+      const text = part(scope, rendering)
+      if (text === undefined) return missing
+      written += text
+    }
+    return written + end || missing
+  }
+}
+
+/** `before` is what precedes the placeholder in its string. */
+function compilePlaceholder(inside: string, shape: Shape, place: Place, before: string, isUrl: boolean): Part {
+  const urlSoFar = isUrl ? before : place.markup ? /\]\(([^()\s]*)$/.exec(before)?.[1] : undefined
+  const midLine = !/(^|\n)(\$\{[^}]*\|\}|[\s>*-])*$/.test(before)
+  const [given = '', ...rest] = inside.split('|')
+  const name = given.trim()
+  const fallback = rest.length > 0 ? rest.join('|') : undefined
+  const kind = kindOf(name, shape)
+  if (typeof kind !== 'string') throw new TemplateError(`\${${name}} is a list: repeat a block over it with $each`)
+  if (kind === 'flag') throw new TemplateError(`\${${name}} is true or false: test it with $if`)
+  if (kind === 'block') throw new TemplateError(`\${${name}} must be the whole of its string`)
+  if (urlSoFar === '' && kind !== 'url') throw new TemplateError(`\${${name}} is not a URL, so it cannot begin one`)
+  return (scope, rendering) => {
+    const value = scope[name]
+    if (!isPresent(value, kind)) return fallback
+    if (urlSoFar === '') return linkTarget(value as string)
+    return writeProse(proseOf(value, kind, rendering), urlSoFar === undefined ? place : urlPart, midLine)
+  }
+}
+
+function proseOf(value: unknown, kind: Kind, rendering: Rendering): Prose {
+  if (kind === 'word') return { text: oneLine(String(value)), links: [] }
+  if (kind === 'url') return { text: linkTarget(value as string) as string, links: [] }
+  const prose = typeof value === 'object' ? (value as Prose) : { text: String(value), links: [] }
+  const text = kind === 'line' ? oneLine(prose.text) : prose.text.trim()
+  const shift = prose.text.length - prose.text.trimStart().length
+  if (text.length > rendering.maxLength) rendering.shortened = true
+  return {
+    text: cut(text, rendering.maxLength),
+    links: prose.links.map(({ url, start, end }) => ({ url, start: start - shift, end: end - shift })),
+  }
+}
