@@ -37,9 +37,10 @@ export function foldName(name: string): string {
 }
 
 export function meOf(actor: Actor): Me {
-  return { ...userRef(actor), admin: actor.admin }
+  return { ...userRef(actor), admin: actor.admin, confined: actor.confined }
 }
 
+const plain = { username: null, hasPassword: false, sub: null, createdAt: new Date().toISOString(), disabledAt: null }
 const refColumns = { id: users.id, name: users.name, kind: users.kind }
 const insertUser = inserter(users)
 const insertToken = inserter(tokens)
@@ -97,7 +98,7 @@ export async function createAccounts({ db, env, api, keys }: Platform): Promise<
     const token = headers.authorization?.match(/^bearer +(\S+)/i)?.[1]
     return token === undefined ? undefined : accounts.authenticate(token)
   }
-  api.handle('GET /api/me', ({ actor }) => meOf(actor))
+  api.handle('GET /api/me', ({ actor }) => ({ ...meOf(actor), ...plain }))
   api.handle('POST /api/users', ({ body }) =>
     db.write(async (tx) => withToken(tx, await accounts.createUser(tx, body.name, body.kind))),
   )
@@ -105,7 +106,12 @@ export async function createAccounts({ db, env, api, keys }: Platform): Promise<
     db.write(async (tx) => {
       const code = await setupCode(tx)
       if (!code || !sameSecret(code, body.code)) throw new AppError('unauthorized', 'The setup code is wrong or used.')
-      return withToken(tx, await store(tx, { id: newId(), name: body.name, kind: 'person' }, true))
+      return {
+        ...(await withToken(tx, await store(tx, { id: newId(), name: body.name, kind: 'person' }, true))),
+        admin: true,
+        confined: false,
+        ...plain,
+      }
     }),
   )
   return accounts

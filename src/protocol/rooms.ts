@@ -1,4 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox'
+import { NextPage, pageQuery } from './accounts.js'
 import { Id, Input, Name, Nullable, OneOf, Tag, Time, UserRef } from './common.js'
 import type { RouteTable } from './route.js'
 
@@ -7,7 +8,7 @@ export type Role = Static<typeof Role>
 
 export const Room = Type.Object({
   id: Id,
-  name: Type.String(),
+  name: Type.String({ description: 'Empty for a direct room' }),
   topic: Nullable(Type.String()),
   visibility: OneOf(['private', 'public', 'direct']),
   previews: Type.Boolean({ description: 'Whether links get cards here' }),
@@ -16,37 +17,173 @@ export const Room = Type.Object({
 })
 export type Room = Static<typeof Room>
 
+const peer = Type.Optional(Type.Object(UserRef.properties, { description: 'The other member of a direct room' }))
+
 /** A room as one of its members sees it. */
-export const JoinedRoom = Type.Object({
-  ...Room.properties,
-  role: Role,
-  peer: Type.Optional(Type.Object(UserRef.properties, { description: 'The other member of a direct room' })),
-})
+export const JoinedRoom = Type.Object({ ...Room.properties, role: Role, peer })
 export type JoinedRoom = Static<typeof JoinedRoom>
+
+export const Mute = Type.Object({ until: Nullable(Type.String({ description: 'Null until it is lifted' })) })
+export type Mute = Static<typeof Mute>
+
+/** A room as anyone who may know of it sees it. `role` is null for a caller who is not a member. */
+export const ListedRoom = Type.Object({ ...Room.properties, role: Nullable(Role), memberCount: Type.Integer() })
+export type ListedRoom = Static<typeof ListedRoom>
+
+export const RoomDetail = Type.Object({ ...ListedRoom.properties, peer, muted: Nullable(Mute) })
+export type RoomDetail = Static<typeof RoomDetail>
+
+export const Member = Type.Object({ ...UserRef.properties, role: Role, muted: Nullable(Mute) })
+export type Member = Static<typeof Member>
+
+const settings = {
+  name: Name,
+  topic: Nullable(Type.String({ maxLength: 1_000 })),
+  visibility: OneOf(['private', 'public']),
+  previews: Type.Boolean(),
+}
+export const RoomChange = Type.Partial(Input({ ...settings, archived: Type.Boolean() }))
+export type RoomChange = Static<typeof RoomChange>
+
+const Reason = Type.String({ maxLength: 500 })
+
+export const ModerationRecord = Type.Object({
+  id: Id,
+  action: OneOf(['mute', 'unmute', 'kick', 'ban', 'unban', 'erase']),
+  roomId: Nullable(Id),
+  user: UserRef,
+  by: UserRef,
+  reason: Nullable(Type.String()),
+  until: Nullable(Time),
+  at: Time,
+})
+export type ModerationRecord = Static<typeof ModerationRecord>
+
+const Records = Type.Object({ records: Type.Array(ModerationRecord), next: NextPage })
+const page = Type.Partial(Input({ after: pageQuery.after, limit: pageQuery.limit }))
+const who = { user: UserRef, by: UserRef }
 
 /** The events that rooms and their membership add to the log, without `roomId`, `seq` and `at`. */
 export const roomEvents = [
-  Type.Object({ type: Tag('member.joined'), user: UserRef, by: UserRef, role: Role }),
-  Type.Object({
-    type: Tag('member.left'),
-    user: UserRef,
-    by: UserRef,
-    cause: OneOf(['left', 'removed', 'banned', 'erased']),
-  }),
+  Type.Object({ type: Tag('room.updated'), by: UserRef, change: RoomChange }),
+  Type.Object({ type: Tag('member.joined'), ...who, role: Role }),
+  Type.Object({ type: Tag('member.left'), ...who, cause: OneOf(['left', 'removed', 'banned', 'erased']) }),
+  Type.Object({ type: Tag('member.updated'), ...who, role: Role }),
+  Type.Object({ type: Tag('member.muted'), ...who, ...Mute.properties }),
+  Type.Object({ type: Tag('member.unmuted'), ...who }),
+  Type.Object({ type: Tag('member.banned'), ...who }),
+  Type.Object({ type: Tag('member.unbanned'), ...who }),
 ] as const
+
+const forModerators = 'For moderators, owners and administrators, each over those of lower rank.'
 
 export const roomRoutes = {
   'POST /api/rooms': {
     summary: 'Create a room, owned by the caller',
     access: 'user',
     body: Input({
+      ...Type.Partial(Input(settings)).properties,
       name: Name,
       members: Type.Optional(Type.Array(Id, { maxItems: 10_000 })),
-      visibility: Type.Optional(OneOf(['private', 'public'])),
     }),
-    reply: Room,
+    reply: JoinedRoom,
     status: 201,
   },
-  'PUT /api/rooms/:roomId/members/:userId': { summary: 'Add a member', access: 'user' },
-  'DELETE /api/rooms/:roomId/members/:userId': { summary: 'Remove a member', access: 'user' },
+  'POST /api/direct-rooms': {
+    summary: 'Open your direct room with a person or a bot',
+    description: 'A pair has one. Answers 200 where it exists already.',
+    access: 'user',
+    body: Input({ userId: Id }),
+    reply: JoinedRoom,
+    status: 201,
+  },
+  'GET /api/directory': {
+    summary: 'Browse the public rooms, by name',
+    description: 'With `all`, an administrator gets private and archived rooms too.',
+    access: 'user',
+    query: Type.Partial(Input({ ...pageQuery, all: Type.Boolean() })),
+    reply: Type.Object({ rooms: Type.Array(ListedRoom), next: NextPage }),
+  },
+  'GET /api/rooms/:roomId': { summary: 'One room', access: 'user', reply: RoomDetail },
+  'PATCH /api/rooms/:roomId': {
+    summary: 'Rename, archive or otherwise change a room',
+    description: 'For its owners and administrators. A moderator may change the topic.',
+    access: 'user',
+    body: RoomChange,
+    reply: Room,
+  },
+  'POST /api/rooms/:roomId/join': {
+    summary: 'Join a public room or, as an administrator, a private one',
+    access: 'user',
+    reply: RoomDetail,
+  },
+  'POST /api/rooms/:roomId/leave': {
+    summary: 'Leave a room',
+    description: 'When its last owner leaves, its longest-standing moderator, or else person, becomes owner.',
+    access: 'user',
+  },
+  'GET /api/rooms/:roomId/members': {
+    summary: "A room's members, by name",
+    access: 'user',
+    query: Type.Partial(Input({ ...pageQuery, role: Role })),
+    reply: Type.Object({ members: Type.Array(Member), next: NextPage }),
+  },
+  'PUT /api/rooms/:roomId/members/:userId': {
+    summary: 'Add a member',
+    description: "For the room's owners and administrators. A banned user answers 409.",
+    access: 'user',
+  },
+  'PATCH /api/rooms/:roomId/members/:userId': {
+    summary: "Change a member's role",
+    description: "For the room's owners and administrators.",
+    access: 'user',
+    body: Input({ role: Role }),
+  },
+  'DELETE /api/rooms/:roomId/members/:userId': {
+    summary: 'Remove (kick) a member',
+    description: `${forModerators} Your own id leaves the room.`,
+    access: 'user',
+    query: Input({ reason: Type.Optional(Reason) }),
+  },
+  'PUT /api/rooms/:roomId/mutes/:userId': {
+    summary: 'Mute a member, for `seconds` or until it is lifted',
+    description: forModerators,
+    access: 'user',
+    body: Type.Partial(Input({ seconds: Type.Integer({ minimum: 1, maximum: 365 * 86_400 }), reason: Reason })),
+  },
+  'DELETE /api/rooms/:roomId/mutes/:userId': { summary: 'Lift a mute', description: forModerators, access: 'user' },
+  'GET /api/rooms/:roomId/bans': {
+    summary: 'The users who are banned from a room, by name',
+    access: 'user',
+    query: page,
+    reply: Type.Object({ users: Type.Array(UserRef), next: NextPage }),
+  },
+  'PUT /api/rooms/:roomId/bans/:userId': {
+    summary: 'Remove a user from a room and keep them out',
+    description: forModerators,
+    access: 'user',
+    body: Input({ reason: Type.Optional(Reason) }),
+  },
+  'DELETE /api/rooms/:roomId/bans/:userId': { summary: 'Lift a ban', description: forModerators, access: 'user' },
+  'GET /api/rooms/:roomId/moderation': {
+    summary: 'Who muted, kicked or banned whom in a room, newest first',
+    access: 'user',
+    query: page,
+    reply: Records,
+  },
+  'GET /api/moderation': {
+    summary: 'The moderation records of every room, and erasures, newest first',
+    access: 'admin',
+    query: page,
+    reply: Records,
+  },
+  'GET /api/rooms/:roomId/export': {
+    summary: 'Export a room as JSON Lines',
+    description:
+      'For its owners and administrators, and either member of a direct room. Each line is a `Message`, oldest ' +
+      'first, or with `of=events` a `RoomEvent`.',
+    access: 'user',
+    query: Input({ of: Type.Optional(OneOf(['messages', 'events'])) }),
+    status: 200,
+  },
 } satisfies RouteTable

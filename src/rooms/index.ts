@@ -161,7 +161,7 @@ export function createRooms(
         userIds.map((userId) => ({ roomId: row.id, userId, role: userId === actor.id ? 'owner' : 'member' })),
       )
       announce(tx, row.id, userIds, true)
-      return toRoom(row)
+      return { ...toRoom(row), role: 'owner' as const }
     }),
   )
   for (const [method, change] of [
