@@ -5,11 +5,12 @@ import { api } from './api.js'
 
 export const cli = join(import.meta.dirname, '../../dist/cli/main.js')
 
-/** Runs the `linkroom` command with these settings alone. `exited` resolves to its exit code and output. */
-export function runCli(args, settings, { cwd = import.meta.dirname, nodeFlags = [] } = {}) {
-  const child = spawn(process.execPath, [...nodeFlags, cli, ...args], {
+/** Runs the `linkroom` command, or another `script`, with these settings alone. `exited` gives its code and output. */
+export function runCli(args, settings, { cwd = import.meta.dirname, nodeFlags = [], script = cli, ipc = false } = {}) {
+  const child = spawn(process.execPath, [...nodeFlags, script, ...args], {
     cwd,
     env: { PATH: process.env.PATH, ...settings },
+    stdio: ['ignore', 'pipe', 'pipe', ...(ipc ? ['ipc'] : [])],
   })
   const output = { stdout: '', stderr: '' }
   for (const name of ['stdout', 'stderr']) {
