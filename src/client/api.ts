@@ -1,0 +1,146 @@
+import { errorStatus } from '../protocol/errors.js'
+import type { FileInfo } from '../protocol/files.js'
+import { limits } from '../protocol/limits.js'
+import type { ParamNames } from '../protocol/route.js'
+import type { BodyOf, QueryOf, ReplyOf, RouteKey } from '../protocol/routes.js'
+import { Credentials, type TokenSource } from './credentials.js'
+import { type ErrorFields, LinkroomError, type LinkroomErrorCode } from './error.js'
+
+export interface ApiOptions {
+  /** The server's address, with its path if a proxy serves it under one. In a browser, the page's origin by default. */
+  url?: string
+  /** Leave it out for the routes that need none, and to use the session cookie on the server's own origin. */
+  token?: TokenSource
+}
+
+type Part<Name extends string, Value> = [Value] extends [undefined]
+  ? { [N in Name]?: never }
+  : Record<never, never> extends Value
+    ? { [N in Name]?: Value }
+    : { [N in Name]: Value }
+
+export type RequestOptions<K extends RouteKey> = Part<'params', Record<ParamNames<K>, string | number>> &
+  Part<'query', QueryOf<K>> &
+  Part<'body', BodyOf<K>> & { signal?: AbortSignal }
+
+type RequestArguments<K extends RouteKey> =
+  Record<never, never> extends RequestOptions<K> ? [options?: RequestOptions<K>] : [options: RequestOptions<K>]
+
+export interface UploadOptions {
+  /** By default, a `File`'s own. */
+  name?: string
+  signal?: AbortSignal
+}
+
+interface Parts {
+  params?: Record<string, string | number>
+  query?: object
+  body?: unknown
+  signal?: AbortSignal
+}
+
+const requestTimeoutMs = 60_000
+
+/** The REST API. It opens no socket and needs no closing. */
+export class Api {
+  /** The server's address, with no slash at its end. Put it before paths such as a card's `image`. */
+  readonly url: string
+  protected readonly credentials: Credentials
+
+  constructor({ url = globalThis.location?.origin, token }: ApiOptions = {}) {
+    if (!/^https?:\/\/[^/?#@\s]+(\/[^?#]*)?$/i.test(url)) {
+      throw new LinkroomError({ code: 'invalid', message: 'url must be an address such as http://127.0.0.1:3000.' })
+    }
+    this.url = new URL(url).href.replace(/\/$/, '')
+    this.credentials = new Credentials(token)
+  }
+
+  /** Calls a route and resolves to its JSON answer. It gives up after a minute, unless it has a `signal`. */
+  async request<K extends RouteKey>(route: K, ...[options]: RequestArguments<K>): Promise<ReplyOf<K>> {
+    const parts = (options ?? {}) as Parts
+    const response = await this.#fetch(route, parts, requestTimeoutMs)
+    return this.#json(response, parts.signal)
+  }
+
+  /** Like `request`, but resolves to the `Response`: for files, exports and other answers that are not JSON. */
+  fetch<K extends RouteKey>(route: K, ...[options]: RequestArguments<K>): Promise<Response> {
+    return this.#fetch(route, (options ?? {}) as Parts)
+  }
+
+  /** Stores a file, to be sent in the `fileIds` of one message. In Node, `fs.openAsBlob` streams one from disk. */
+  async upload(file: Blob, { name = (file as File).name, signal }: UploadOptions = {}): Promise<FileInfo> {
+    if (!(file instanceof Blob)) throw new LinkroomError({ code: 'invalid', message: 'upload takes a Blob or a File.' })
+    // A browser reports a refusal that comes mid-upload as a lost connection.
+    if (file.size > limits.uploadBytes) {
+      throw new LinkroomError({ code: 'too_large', message: `A file can be ${limits.uploadBytes} bytes at most.` })
+    }
+    return this.#json(await this.#fetch('POST /api/files', { query: { name }, body: file, signal }), signal)
+  }
+
+  async #fetch(route: string, { params, query, body, signal }: Parts, timeoutMs?: number): Promise<Response> {
+    const [method, pattern = ''] = route.split(' ')
+    const url = this.url + fillPath(pattern, params) + queryString(query)
+    const json = body === undefined || body instanceof Blob ? undefined : JSON.stringify(body)
+    const attempt = (token: string | undefined): Promise<Response> =>
+      fetch(url, {
+        method,
+        headers: {
+          ...(token && { authorization: `Bearer ${token}` }),
+          ...(json && { 'content-type': 'application/json' }),
+        },
+        body: json ?? (body as Blob | undefined),
+        signal: signal ?? (timeoutMs ? AbortSignal.timeout(timeoutMs) : undefined),
+      }).catch((cause: unknown) => this.#unanswered(cause, signal))
+
+    const token = this.credentials.current()
+    let response = await attempt(await token)
+    if (response.status === 401 && this.credentials.renewable) {
+      await response.body?.cancel()
+      response = await attempt(await this.credentials.current(token))
+    }
+    if (response.ok) return response
+    throw new LinkroomError(await refusalOf(response))
+  }
+
+  async #json<T>(response: Response, signal: AbortSignal | undefined): Promise<T> {
+    if (response.status === 204) return undefined as T
+    return response.json().catch((cause: unknown) => this.#unanswered(cause, signal))
+  }
+
+  #unanswered(cause: unknown, signal: AbortSignal | undefined): never {
+    signal?.throwIfAborted()
+    const what = cause instanceof SyntaxError ? 'an answer that is not JSON' : 'no answer'
+    throw new LinkroomError({ code: 'network', message: `${this.url} gave ${what}.`, cause })
+  }
+}
+
+function fillPath(pattern: string, params: Parts['params']): string {
+  return pattern.replace(/:(\w+)/g, (_, name: string) => {
+    const value = String(params?.[name] ?? '')
+    // URLs drop these segments, however they are escaped, so the call would reach another route.
+    if (/^\.{0,2}$/.test(value)) {
+      throw new LinkroomError({ code: 'invalid', message: `params.${name} is required, and cannot be "." or "..".` })
+    }
+    return encodeURIComponent(value)
+  })
+}
+
+function queryString(query: object = {}): string {
+  const pairs = Object.entries(query).flatMap(([name, values]) =>
+    [values ?? []].flat().map((value) => [name, String(value)]),
+  )
+  return pairs.length > 0 ? `?${new URLSearchParams(pairs)}` : ''
+}
+
+/** linkroom's own error, or the nearest to a proxy's. */
+async function refusalOf(response: Response): Promise<ErrorFields> {
+  const { status } = response
+  const body: Partial<ErrorFields> | null = await response.json().catch(() => null)
+  if (body?.code && body.message) return { code: body.code, message: body.message, retryAfter: body.retryAfter, status }
+  const known = Object.entries(errorStatus).find(([, each]) => each === status)?.[0] as LinkroomErrorCode | undefined
+  return {
+    code: known ?? (status >= 500 ? 'unavailable' : 'invalid'),
+    message: `The answer was HTTP ${status}.`,
+    status,
+  }
+}
