@@ -1,5 +1,56 @@
-import { mkdirSync } from 'node:fs'
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs'
+import { basename, join, relative, resolve } from 'node:path'
+import { promisify } from 'node:util'
+import { brotliCompress, constants, gzip } from 'node:zlib'
+import { build } from 'esbuild'
 
-export async function buildWeb(_from, to) {
-  mkdirSync(to, { recursive: true })
+// Brotli's best quality takes a second for 8% fewer bytes, and this runs before every test.
+const compressors = {
+  br: (bytes) => promisify(brotliCompress)(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 6 } }),
+  gz: promisify(gzip),
+}
+
+/** Bundles the web client into `to`: a page, and assets that are named by their content. */
+export async function buildWeb(from, to) {
+  const main = join(from, 'main.tsx')
+  const { metafile } = await build({
+    entryPoints: [main],
+    outdir: join(to, 'assets'),
+    entryNames: '[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    minify: true,
+    format: 'esm',
+    charset: 'utf8',
+    // Old enough for the browsers inside Lark and DingTalk, where mirrored cards open.
+    target: ['chrome100', 'safari15.4', 'firefox104'],
+    metafile: true,
+    logLevel: 'warning',
+  })
+  const outputs = Object.entries(metafile.outputs)
+  const [script, { cssBundle, imports }] = outputs.find(([, { entryPoint }]) => entryPoint === relativePath(main))
+  const url = (file) => `assets/${basename(file)}`
+  const tags = [
+    `<link rel="stylesheet" href="${url(cssBundle)}">`,
+    `<script type="module" src="${url(script)}"></script>`,
+    ...imports
+      .filter(({ kind }) => kind === 'import-statement')
+      .map(({ path }) => `<link rel="modulepreload" href="${url(path)}">`),
+  ]
+  const page = readFileSync(join(from, 'index.html'), 'utf8')
+  writeFileSync(join(to, 'index.html'), page.replace('<!-- assets -->', tags.join('')))
+  copyFileSync(join(from, 'icon.svg'), join(to, 'icon.svg'))
+  await Promise.all(outputs.map(([file]) => precompress(resolve(file))))
+}
+
+/** A path as esbuild's metafile spells it. */
+function relativePath(file) {
+  return relative('.', file).replaceAll('\\', '/')
+}
+
+async function precompress(file) {
+  const bytes = readFileSync(file)
+  for (const [extension, compress] of Object.entries(compressors)) {
+    writeFileSync(`${file}.${extension}`, await compress(bytes))
+  }
 }

@@ -1,0 +1,18 @@
+import { readStored } from '../stored.js'
+
+export type Language = 'en' | 'zh'
+
+const preferred = navigator.languages.find((tag) => /^(en|zh)\b/i.test(tag)) ?? 'en'
+
+/** The reader's own choice, or else the first of the browser's languages that linkroom speaks. */
+export const language = readStored<Language>('language') ?? (/^zh/i.test(preferred) ? 'zh' : 'en')
+
+/** For dates and numbers: keeps the browser's region, so that en-GB gets its 24-hour clock. */
+export const locale = preferred.startsWith(language) ? preferred : language
+
+/** One phrase in English and Chinese. Both stand side by side, so neither can be left out. */
+export function say(en: string, zh: string): string
+export function say<A extends unknown[]>(en: (...values: A) => string, zh: (...values: A) => string): typeof en
+export function say<T>(en: T, zh: T): T {
+  return language === 'zh' ? zh : en
+}
