@@ -15,8 +15,7 @@ export async function editMessage(context: Context, actor: Actor, id: string, ed
   const { row: before, access } = await reach(context, context.db, actor, id, 'write')
   if (before.senderId !== actor.id) throw new AppError('forbidden', "Only the message's sender may edit it.")
   refuseDeleted(before)
-  const { extended, attachments } = detailsOf(before)
-  checkText(text, extended === true || attachments !== undefined)
+  checkText(text, detailsOf(before).extended === true)
   const resolved = access.previews
     ? await withCards(context.links, text, plainLinks(text), cardChoices(edit, detailsOf(before)), linksOf(before))
     : plainLinks(text)
@@ -30,7 +29,8 @@ export async function editMessage(context: Context, actor: Actor, id: string, ed
     const choices = cardChoices(edit, detailsOf(row))
     const links = resolved.map((link) => (isDropped(link, choices) ? withoutCard(link) : link))
     const mentions = await findMentions(tx, row.roomId, text, links)
-    const details = detailsColumn({ ...detailsOf(row), ...choices, mentions })
+    // Attachments point into the old text.
+    const details = detailsColumn({ ...detailsOf(row), ...choices, mentions, attachments: undefined })
     const edited = { ...row, ...linkColumns(links), text, details, editId }
     if (text === row.text && edited.links === row.links) {
       // Nothing to announce, but a slower edit that came before this one must still lose to it.

@@ -54,7 +54,7 @@ export function createSend(context: Context): Send {
   return async (actor, roomId, draft) => {
     const arrived = performance.now()
     const sending = { actor, roomId, draft }
-    checkText(draft.text, isExtended(draft) || draft.attachments !== undefined)
+    checkText(draft.text, isExtended(draft))
     limit(actor.id)
     for (const extension of extensions) extension.guard?.(sending)
     const links = plainLinks(draft.text)

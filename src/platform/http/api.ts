@@ -85,7 +85,7 @@ export class Api {
         return handler({
           actor: request.actor,
           params: checkParams(request.params),
-          query: checkQuery?.(request.query),
+          query: checkQuery?.(withoutBlanks(request.query as object)),
           body: checkBody ? checkBody(request.body ?? {}) : request.body,
           request,
           reply,
@@ -116,4 +116,9 @@ export class Api {
     if (access === 'admin' && !actor.admin) throw new AppError('forbidden', 'Only an administrator may do this.')
     request.actor = actor
   }
+}
+
+/** `?before=&limit=5` leaves `before` out, as a form or a URL template means it to. */
+function withoutBlanks(query: object): object {
+  return Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ''))
 }
