@@ -29,9 +29,7 @@ export class Bus {
     if (!channel) return
     lifecycle.onStart(() =>
       channel.listen(
-        (text) => {
-          for (const [name, payload] of JSON.parse(text) as [string, unknown][]) this.deliver(name, payload)
-        },
+        (text) => this.receive(text),
         () => this.deliver('resync', undefined),
       ),
     )
@@ -49,7 +47,17 @@ export class Bus {
 
   /** Runs every few seconds, and after a reconnection, where there can be other servers. */
   onResync(listener: () => unknown): void {
-    this.on(topic<undefined>('resync'), listener)
+    // On a slow database, runs would otherwise pile up and slow it further.
+    let running = false
+    this.on(topic<undefined>('resync'), async () => {
+      if (running) return
+      running = true
+      try {
+        await listener()
+      } finally {
+        running = false
+      }
+    })
   }
 
   /** Tells every server, this one at once. News of a write belongs in `tx.afterCommit`. */
@@ -60,7 +68,18 @@ export class Bus {
 
   tellOthers<T>(topic: Topic<T>, payload: T): void {
     if (!this.channel) return
-    if (this.outgoing.push(JSON.stringify([topic.name, payload])) === 1) setImmediate(() => this.flush())
+    const item = JSON.stringify([topic.name, payload])
+    // PostgreSQL would refuse it, and the news that travels with it.
+    if (Buffer.byteLength(item) > maxNotificationBytes) this.log.error(`${topic.name} is too large for other servers`)
+    else if (this.outgoing.push(item) === 1) setImmediate(() => this.flush())
+  }
+
+  private receive(text: string): void {
+    try {
+      for (const [name, payload] of JSON.parse(text) as [string, unknown][]) this.deliver(name, payload)
+    } catch {
+      this.log.warn('ignored a notification that no linkroom server sent')
+    }
   }
 
   private flush(): void {

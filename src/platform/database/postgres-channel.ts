@@ -1,49 +1,65 @@
-import pg from 'pg'
+import type pg from 'pg'
 import { newId } from '../ids.js'
 import type { Logger } from '../log.js'
 import type { Channel } from './driver.js'
+import { Pool, postgresClient } from './postgres-pool.js'
+
+/** The `application_name` of the one connection that each running server listens on. */
+export const listenerName = 'linkroom listener'
 
 const reconnectMs = 1_000
+const probeMs = 5_000
+const maxUnsent = 1_000
 
 /** LISTEN and NOTIFY. */
 export class PostgresChannel implements Channel {
   private readonly self = newId()
-  private client: pg.Client | undefined
+  private readonly sender: Pool
+  private listener: pg.Client | undefined
   private timer: NodeJS.Timeout | undefined
-  private sending: Promise<unknown> = Promise.resolve()
+  private readonly unsent: string[] = []
+  private sent = 0
+  private sending: Promise<void> | undefined
+  private deaf = false
   private closed = false
 
   constructor(
-    private readonly config: pg.ClientConfig,
-    private readonly pool: pg.Pool,
+    private readonly connectionString: string,
     private readonly log: Logger,
-  ) {}
+  ) {
+    this.sender = new Pool(connectionString, 1)
+  }
 
-  // One at a time, so that news keeps its order. What is lost is made good by the others' resync.
+  // What is lost here is made good by the others' resync.
   notify(text: string): void {
-    this.sending = this.sending
-      .then(() =>
-        this.pool.query({ name: 'notify', text: "select pg_notify('linkroom', $1)", values: [this.self + text] }),
-      )
-      .catch(() => {})
+    if (this.closed || this.unsent.length >= maxUnsent) return
+    // Numbered, because PostgreSQL folds a transaction's identical notifications into one.
+    this.unsent.push(`${this.self}${this.sent++} ${text}`)
+    this.sending ??= this.send()
   }
 
   async listen(onText: (text: string) => void, onReconnect: () => void): Promise<void> {
-    const client = new pg.Client(this.config)
-    this.client = client
-    client.on('error', () => {})
+    const client = postgresClient(this.connectionString, { application_name: listenerName, query_timeout: probeMs })
+    this.listener = client
     client.on('notification', ({ payload = '' }) => {
-      if (!payload.startsWith(this.self)) onText(payload.slice(this.self.length))
+      if (!payload.startsWith(this.self)) onText(payload.slice(payload.indexOf(' ') + 1))
     })
     client.once('end', () => {
-      if (!this.closed) this.timer = setTimeout(() => this.listen(onText, onReconnect), reconnectMs)
+      if (this.closed) return
+      this.noteDeaf(true)
+      this.after(reconnectMs, () => this.listen(onText, onReconnect))
     })
+    // A listener has nothing to say, so it would never learn that its connection had died in silence.
+    const probe = async (): Promise<void> => {
+      await client.query('listen linkroom')
+      this.after(probeMs, () => probe().catch(() => client.end()))
+    }
     try {
       await client.connect()
-      await client.query('listen linkroom')
+      await probe()
+      this.noteDeaf(false)
       onReconnect()
     } catch {
-      this.log.debug('cannot listen for the other servers yet')
       await client.end()
     }
   }
@@ -52,6 +68,26 @@ export class PostgresChannel implements Channel {
     this.closed = true
     clearTimeout(this.timer)
     await this.sending
-    await this.client?.end()
+    await Promise.all([this.sender.close(), this.listener?.end()])
+  }
+
+  /** One query at a time, so that news keeps its order. */
+  private async send(): Promise<void> {
+    while (this.unsent.length > 0) {
+      const text = "select pg_notify('linkroom', payload) from unnest($1::text[]) as payload"
+      await this.sender.query({ name: 'notify', text, values: [this.unsent.splice(0)] }).catch(() => {})
+    }
+    this.sending = undefined
+  }
+
+  private after(ms: number, step: () => unknown): void {
+    clearTimeout(this.timer)
+    if (!this.closed) this.timer = setTimeout(step, ms)
+  }
+
+  private noteDeaf(deaf: boolean): void {
+    if (deaf && !this.deaf) this.log.warn("cannot listen for the other servers' news; their events will come late")
+    if (!deaf && this.deaf) this.log.info("listening for the other servers' news again")
+    this.deaf = deaf
   }
 }

@@ -1,12 +1,16 @@
 import { sql } from 'drizzle-orm'
 import { drizzle } from 'drizzle-orm/node-postgres'
 import { migrate } from 'drizzle-orm/node-postgres/migrator'
-import pg from 'pg'
+import type pg from 'pg'
 import { OperatorError } from '../errors.js'
-import { codeOf, type Logger } from '../log.js'
+import type { Logger } from '../log.js'
 import type { Connection, Dialect, Driver, Orm, Params } from './driver.js'
 import { migrationsOf, refuseNewerDatabase } from './migrations.js'
 import { PostgresChannel } from './postgres-channel.js'
+import { cannotOpen, isDeadlock, outage } from './postgres-errors.js'
+import { type Lease, Pool, postgresClient, type Queryable } from './postgres-pool.js'
+
+const readerConnections = 10
 
 const dialect: Dialect = {
   name: 'postgres',
@@ -14,76 +18,43 @@ const dialect: Dialect = {
     sql`${column} = any(array(select json_array_elements_text(${sql.placeholder(name)}::json)::${sql.raw(type)}))`,
 }
 
-// Times and seqs are bigints that fit a JavaScript number.
-pg.types.setTypeParser(pg.types.builtins.INT8, Number)
-
-const causeOf = (error: unknown): unknown => (error as Error | undefined)?.cause ?? error
-
-function outage(error: unknown): string | undefined {
-  const cause = causeOf(error)
-  const code = codeOf(cause) ?? ''
-  if (cause instanceof pg.DatabaseError) {
-    if (code === '53100') return 'its disk is full'
-    if (code === '55P03') return 'another process has locked it'
-    return /^(08|53|57|25006|25P03)/.test(code) ? `PostgreSQL is not accepting work (${code})` : undefined
-  }
-  const lost = /^E[A-Z_]+$/.test(code) && 'syscall' in (cause as object)
-  return lost || /connection|timeout/i.test(String(cause)) ? 'PostgreSQL cannot be reached' : undefined
-}
-
 export async function openPostgres(connectionString: string, log: Logger): Promise<Driver> {
-  const config: pg.PoolConfig = {
-    connectionString,
-    connectionTimeoutMillis: 5_000,
-    keepAlive: true,
-    lock_timeout: 10_000,
-    idle_in_transaction_session_timeout: 10_000,
-  }
-  const pool = new pg.Pool(config)
-  // A broken connection fails its next query; unheard, its error event would end the process.
-  pool.on('error', () => {})
-  pool.on('connect', (client) => client.on('error', () => {}))
-  try {
-    await migrateOnce(pool)
-  } catch (error) {
-    await pool.end()
-    if (error instanceof OperatorError) throw error
-    const cause = causeOf(error) as Error
-    throw new OperatorError(`LINKROOM_DATABASE_URL: cannot open the database: ${cause.message || codeOf(cause)}.`)
-  }
+  await migratePostgres(connectionString)
+  const readers = new Pool(connectionString, readerConnections)
+  // A pool of its own, so that a crowd of readers never keeps a commit waiting.
+  const writers = new Pool(connectionString, 1)
+  const channel = new PostgresChannel(connectionString, log)
+  const snapshots = new WeakMap<Lease, Connection>()
 
-  let writing: pg.PoolClient | undefined
-  const current = (): pg.PoolClient => writing as pg.PoolClient
-  const end = async (command: string): Promise<void> => {
-    const client = writing
+  let writing: Lease | undefined
+  const writer: Queryable = { query: (query, values) => (writing as Lease).query(query, values) }
+  const end = async (command: 'commit' | 'rollback'): Promise<void> => {
+    const lease = writing
     writing = undefined
-    if (client) await finish(client, command)
+    await lease?.finish(command)
   }
-  const snapshots = new WeakMap<pg.PoolClient, Connection>()
-  const channel = new PostgresChannel(config, pool, log)
   return {
     dialect,
     channel,
-    reader: connect(pool),
-    writer: connect({
-      query: (...args: Parameters<pg.PoolClient['query']>) => current().query(...args),
-    } as pg.PoolClient),
+    reader: connect(readers),
+    writer: connect(writer),
     async snapshot(read) {
-      const client = await pool.connect()
+      const lease = await readers.lease()
       try {
-        await client.query('begin isolation level repeatable read read only')
-        if (!snapshots.has(client)) snapshots.set(client, connect(client))
-        return await read(snapshots.get(client) as Connection)
+        await lease.query('begin isolation level repeatable read read only')
+        if (!snapshots.has(lease)) snapshots.set(lease, connect(lease))
+        return await read(snapshots.get(lease) as Connection)
       } finally {
-        await finish(client, 'rollback')
+        await lease.finish('rollback').catch(() => {})
       }
     },
     async begin() {
-      writing = await pool.connect()
-      await writing.query('begin')
+      writing = await writers.lease()
+      // Whatever the database's default: what is read after a lock must include the commit that held it before.
+      await writing.query('begin isolation level read committed')
     },
     async lock(names) {
-      await current().query({
+      await writer.query({
         name: 'lock',
         text: `select pg_advisory_xact_lock(key)
           from (select hashtextextended(name, 0) as key from unnest($1::text[]) as name order by 1) as keys`,
@@ -92,40 +63,37 @@ export async function openPostgres(connectionString: string, log: Logger): Promi
     },
     commit: () => end('commit'),
     rollback: () => end('rollback').catch(() => {}),
-    shouldRerun: (error) => codeOf(causeOf(error)) === '40P01',
+    shouldRerun: isDeadlock,
     outage,
     async close() {
-      await channel.close()
-      await pool.end()
+      await Promise.all([channel.close(), readers.close(), writers.close()])
     },
   }
 }
 
-async function finish(client: pg.PoolClient, command: string): Promise<void> {
+/** Brings the tables up to date. Servers that start together take turns, and all but the first find nothing to do. */
+export async function migratePostgres(connectionString: string): Promise<void> {
+  const client = postgresClient(connectionString, { idle_in_transaction_session_timeout: 30_000 })
   try {
-    await client.query(command)
-  } catch (error) {
-    client.release(true)
-    throw error
-  }
-  client.release()
-}
-
-async function migrateOnce(pool: pg.Pool): Promise<void> {
-  const client = await pool.connect()
-  try {
-    await client.query("set lock_timeout = 0; select pg_advisory_lock(hashtextextended('linkroom migrations', 0))")
+    await client.connect()
+    const { server_encoding: encoding } = (await client.query('show server_encoding')).rows[0]
+    if (encoding !== 'UTF8') {
+      throw new OperatorError(`The PostgreSQL database's encoding is ${encoding}. Create it with ENCODING 'UTF8'.`)
+    }
+    await client.query("select pg_advisory_lock(hashtextextended('linkroom migrations', 0))")
     await migrate(drizzle(client), { ...migrationsOf('postgres'), migrationsSchema: 'public' })
-    const { rows } = await client.query('select max(created_at) as newest from __drizzle_migrations')
+    const { rows } = await client.query('select max(created_at) as newest from public.__drizzle_migrations')
     refuseNewerDatabase('postgres', rows[0].newest)
+  } catch (error) {
+    throw cannotOpen(error)
   } finally {
     // Closing the connection frees its lock.
-    client.release(true)
+    await client.end()
   }
 }
 
-function connect(client: pg.Pool | pg.PoolClient): Connection {
-  const orm = drizzle({ client, casing: 'snake_case' })
+function connect(client: Queryable): Connection {
+  const orm = drizzle({ client: client as pg.Client, casing: 'snake_case' })
   return {
     orm: orm as unknown as Orm,
     prepareRows(query, name) {

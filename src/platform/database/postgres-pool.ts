@@ -1,0 +1,106 @@
+import pg from 'pg'
+import { failedToConnect, failedToQuery, isConnectionLost } from './postgres-errors.js'
+
+// Times and seqs are bigints that fit a JavaScript number.
+pg.types.setTypeParser(pg.types.builtins.INT8, Number)
+
+/** All that drizzle, and the rest of linkroom, ask of a connection. */
+export interface Queryable {
+  query(query: string | pg.QueryConfig, values?: unknown[]): Promise<pg.QueryResult>
+}
+
+/** Each wait is longer than the one that it depends on, so that the party at fault is the one to give way. */
+const patience = {
+  /** PostgreSQL ends the transaction of a server that hangs in it, which frees its rooms. */
+  idle_in_transaction_session_timeout: 5_000,
+  lock_timeout: 8_000,
+  statement_timeout: 10_000,
+  /** Not even the statement's time-out came back: the connection is dead, though nobody closed it. */
+  query_timeout: 12_000,
+}
+
+/** A connection for long work. It has none of the time-outs of serving. */
+export function postgresClient(connectionString: string, config?: pg.ClientConfig): pg.Client {
+  return new pg.Client({ ...baseConfig(connectionString), ...config }).on('error', ignore)
+}
+
+function baseConfig(connectionString: string): pg.ClientConfig {
+  return {
+    connectionString,
+    application_name: 'linkroom',
+    connectionTimeoutMillis: 5_000,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
+  }
+}
+
+// A broken connection fails its next query; unheard, its error event would end the process.
+function ignore(): void {}
+
+/** One of a pool's connections, for as long as one user holds it. */
+export class Lease implements Queryable {
+  private lost: unknown
+
+  constructor(private readonly client: pg.PoolClient) {}
+
+  async query(query: string | pg.QueryConfig, values?: unknown[]): Promise<pg.QueryResult> {
+    // Another query, even a rollback, would only wait behind the one that had no answer.
+    if (this.lost) throw this.lost
+    try {
+      return await this.client.query(query, values).catch(failedToQuery)
+    } catch (error) {
+      if (isConnectionLost(error)) this.lost = error
+      throw error
+    }
+  }
+
+  release(): void {
+    this.client.release(this.lost !== undefined)
+  }
+
+  /** Ends the transaction, and gives the connection back. */
+  async finish(command: 'commit' | 'rollback'): Promise<void> {
+    try {
+      // After a failed statement, PostgreSQL answers a commit by rolling back, with no error.
+      const done = (await this.query(command)).command
+      if (done !== command.toUpperCase()) throw new Error(`PostgreSQL answered ${command} with ${done}`)
+    } catch (error) {
+      this.lost ??= error
+      throw error
+    } finally {
+      this.release()
+    }
+  }
+}
+
+/** Connections that are made when needed, and replaced when they break or fall silent. */
+export class Pool implements Queryable {
+  private readonly pool: pg.Pool
+  private readonly leases = new WeakMap<pg.PoolClient, Lease>()
+
+  constructor(connectionString: string, max: number) {
+    this.pool = new pg.Pool({ ...baseConfig(connectionString), ...patience, max })
+    this.pool.on('error', ignore).on('connect', (client) => client.on('error', ignore))
+  }
+
+  /** A connection always comes in the same `Lease`, so that what is prepared for it can be kept. */
+  async lease(): Promise<Lease> {
+    const client = await this.pool.connect().catch(failedToConnect)
+    const lease = this.leases.get(client) ?? new Lease(client)
+    this.leases.set(client, lease)
+    return lease
+  }
+
+  async query(query: string | pg.QueryConfig, values?: unknown[]): Promise<pg.QueryResult> {
+    const lease = await this.lease()
+    try {
+      return await lease.query(query, values)
+    } finally {
+      lease.release()
+    }
+  }
+
+  close(): Promise<void> {
+    return this.pool.end()
+  }
+}
