@@ -12,6 +12,7 @@ import { readPage } from './history.js'
 import { settleLateCards } from './late-cards.js'
 import { loadMessages } from './load.js'
 import { setPinned } from './pins.js'
+import { pruneRoom } from './prune.js'
 import { setReaction } from './reactions.js'
 import { readEvents, replay } from './replay.js'
 import { handleRoutes } from './routes.js'
@@ -47,6 +48,8 @@ export interface Messages {
   notice(tx: Transaction, roomId: string, text: string): Promise<Message>
   /** Deletes every message and reaction of a user who can no longer write. */
   eraseWrittenBy(userId: string): Promise<void>
+  /** Removes a few of a room's events and messages from before `cutoff`. Resolves to 0 once none is left. */
+  prune(roomId: string, cutoff: number): Promise<number>
   extend(extension: Extension): void
 }
 
@@ -69,6 +72,7 @@ export function createMessages(
     replay: replay.bind(null, context),
     notice: storeNotice.bind(null, context),
     eraseWrittenBy: eraseWrittenBy.bind(null, context),
+    prune: pruneRoom.bind(null, context),
     extend: (extension) => void context.extensions.push(extension),
   }
   settleLateCards(context)

@@ -9,4 +9,10 @@ export const operationRoutes = {
     access: 'public',
     reply: Type.Object({ status: Tag('ok') }),
   },
+  'GET /metrics': {
+    summary: "This server's metrics, in Prometheus's text format",
+    description: 'Takes `LINKROOM_METRICS_TOKEN` as its bearer token, and answers 404 while that is not set.',
+    access: 'public',
+    status: 200,
+  },
 } satisfies RouteTable
