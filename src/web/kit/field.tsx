@@ -63,7 +63,10 @@ export function Select<T extends string>({ label, hint, options, initial, onChan
   )
 }
 
-export function Checkbox({ label, hint, ...input }: Labelled & InputHTMLAttributes<HTMLInputElement>): VNode {
+type CheckboxProps = Labelled &
+  Pick<InputHTMLAttributes<HTMLInputElement>, 'name' | 'value' | 'checked' | 'defaultChecked' | 'disabled' | 'onChange'>
+
+export function Checkbox({ label, hint, ...input }: CheckboxProps): VNode {
   return (
     <label class="checkbox">
       <input {...input} type="checkbox" />

@@ -30,9 +30,15 @@ export function useLoad<T>(load: () => Promise<T>, inputs: unknown[] = []): Load
 }
 
 /** A spinner, then the fault with a retry, or what `children` makes of the value. */
-export function Loaded<T>({ from, children }: { from: Loading<T>; children(value: T): ComponentChildren }): VNode {
+export function Loaded<T>({
+  from,
+  children,
+}: {
+  from: Loading<T>
+  children(value: T): ComponentChildren
+}): ComponentChildren {
   if (from.error) return <Fault error={from.error} retry={from.reload} />
-  return from.value === undefined ? <Spinner /> : <>{children(from.value)}</>
+  return from.value === undefined ? <Spinner /> : children(from.value)
 }
 
 export function Fault({ error, retry }: { error: unknown; retry(): unknown }): VNode {

@@ -21,7 +21,7 @@ export function codeOf(error: unknown): string | undefined {
 }
 
 export function describeError(error: unknown): string {
-  if (!(error instanceof Error) || error instanceof TypeError) return unreachable
+  if (!(error instanceof Error) || codeOf(error) === 'network') return unreachable
   const kind = language === 'zh' && chineseKinds[codeOf(error) as ErrorCode]
   return kind ? `${kind}：${error.message}` : error.message
 }

@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { chromium } from 'playwright-core'
+
+export const password = 'correct horse battery'
+export const phone = { viewport: { width: 390, height: 780 }, isMobile: true, hasTouch: true }
+
+/** `CHROMIUM_PATH`, a browser on the PATH, or else the one that Playwright installed. */
+function chromiumPath() {
+  const names = ['chromium', 'chromium-browser', 'google-chrome']
+  const paths = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)))
+  return process.env.CHROMIUM_PATH ?? paths.find(existsSync)
+}
+
+/** Chromium that reaches loopback and nothing else. */
+export function launch() {
+  return chromium.launch({
+    executablePath: chromiumPath(),
+    args: [
+      '--disable-background-networking',
+      '--no-proxy-server',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    ],
+  })
+}
+
+/** One browser for a test file, closed at its end. */
+export async function startBrowser(t) {
+  const browser = await launch()
+  t.teardown(() => browser.close())
+  return browser
+}
+
+/** A page with cookies of its own. An uncaught error or a breach of the content security policy fails the test. */
+export async function newPage(t, browser, options) {
+  const context = await browser.newContext({ locale: 'en-US', viewport: { width: 1200, height: 800 }, ...options })
+  t.teardown(() => context.close())
+  const page = await context.newPage()
+  page.on('pageerror', (error) => t.error(error))
+  page.on('console', (line) => /Content Security Policy|TrustedHTML/.test(line.text()) && t.fail(line.text()))
+  return page
+}
+
+/** A new person who can sign in, as a caller of the API with a `username`. */
+export async function person(app, name, { admin = false } = {}) {
+  const made = await app.admin.post('/api/users', { name, kind: 'person', admin })
+  const caller = { ...made, ...app.as(made.token), username: name.replaceAll(' ', '-').toLowerCase() }
+  await caller.put('/api/me/password', { username: caller.username, password })
+  return caller
+}
+
+/** Signs a `person` in without the form, and opens `path`, such as `/rooms/ID`. */
+export async function openAs(page, app, { username }, path = '/') {
+  const answer = await page.request.post(`${app.url}/api/session`, { data: { username, password, cookie: true } })
+  if (!answer.ok()) throw new Error(`Signing in gave ${answer.status()}`)
+  await page.goto(`${app.url}/#${path}`)
+  return page
+}
