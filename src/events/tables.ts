@@ -16,7 +16,8 @@ export const events = sqliteTable(
   },
   (table) => [
     primaryKey({ columns: [table.roomId, table.seq] }),
-    index('events_task_changes').on(table.messageId).where(sql`type = 'task.updated'`),
+    // Every event that carries a message, but for `message.created`.
+    index('events_message_changes').on(table.messageId).where(sql`message_id is not null and data is not null`),
   ],
 )
 

@@ -15,7 +15,7 @@ export function plainLinks(text: string): Link[] {
 export function cardChoices({ preview, skipPreviews }: Edit, before: CardChoices = {}): CardChoices {
   return {
     noCards: preview === undefined ? before.noCards : !preview || undefined,
-    noCardFor: skipPreviews ?? before.noCardFor,
+    noCardFor: skipPreviews?.flatMap((typed) => findLinks(typed)[0]?.url ?? []) ?? before.noCardFor,
   }
 }
 

@@ -51,7 +51,9 @@ export const Text = Type.String({ description: `At most ${limits.textLength} UTF
 
 const cardChoices = {
   preview: Type.Optional(Type.Boolean({ description: '`false` gives no link a card' })),
-  skipPreviews: Type.Optional(Type.Array(Type.String(), { maxItems: 100, description: 'URLs that get no card' })),
+  skipPreviews: Type.Optional(
+    Type.Array(Type.String({ maxLength: 4096 }), { maxItems: 20, description: 'Links that get no card' }),
+  ),
 }
 
 export const Draft = Input({

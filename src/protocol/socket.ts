@@ -19,7 +19,8 @@ export const commands = {
   ping: Command({}),
   subscribe: Command({ roomId: Id, after: Type.Optional(Seq), epoch: Type.Optional(Type.String()) }),
   unsubscribe: Command({ roomId: Id }),
-  send: Command({ roomId: Id, ...Draft.properties }),
+  /** Once a send is told to try again later, so is every later one with the same `run`: none overtakes its resend. */
+  send: Command({ roomId: Id, run: Type.Optional(Type.Integer()), ...Draft.properties }),
   edit: Command({ messageId: Id, ...Edit.properties }),
   delete: Command({ messageId: Id }),
   removePreview: Command({ messageId: Id, index: Seq }),

@@ -23,6 +23,8 @@ export class Connection {
   inFlight = 0
   /** Commands that wait for an earlier `auth` or `subscribe`. */
   held: unknown[] | undefined
+  /** The last `run` of sends to have been told to try again later. */
+  brokenRun: { run: unknown; error: unknown } | undefined
   /** Whether anything has come from it since the last heartbeat. */
   heard = true
   /** Closes it when it has not authenticated in time, or its credential lapses. */

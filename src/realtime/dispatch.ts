@@ -4,6 +4,7 @@ import { parseJson } from '../platform/http/body.js'
 import type { Platform } from '../platform/index.js'
 import type { RateLimit } from '../platform/rate-limit.js'
 import { validator } from '../platform/validate.js'
+import type { ErrorBody } from '../protocol/common.js'
 import { limits } from '../protocol/limits.js'
 import { type CommandId, type CommandType, commands, type ServerItem } from '../protocol/socket.js'
 import type { Handlers } from './commands.js'
@@ -60,13 +61,14 @@ export class Dispatcher {
   }
 
   private async run(connection: Connection, command: unknown): Promise<void> {
-    const { type, id: given } = (command ?? {}) as { type?: unknown; id?: unknown }
+    const { type, id: given, run } = (command ?? {}) as Record<string, unknown>
     const id = typeof given === 'string' || typeof given === 'number' ? given : undefined
     const { actor } = connection
     let holding = false
     try {
       const entry = this.entries.get(type)
       if (!entry) throw unknownCommand(type)
+      if (run !== undefined && run === connection.brokenRun?.run) throw connection.brokenRun?.error
       if (actor) this.limit(actor.id)
       else if (type !== 'auth') throw new AppError('unauthorized', 'Send {"type":"auth","token":"…"} first.')
       if (this.platform.lifecycle.stopping.aborted)
@@ -79,7 +81,9 @@ export class Dispatcher {
       const answer = await entry.run(command, actor, connection)
       if (type !== 'auth') connection.push({ type: 'ack', id, ...(answer as object) } as ServerItem)
     } catch (error) {
-      this.refuse(connection, id, error)
+      const { code } = this.refuse(connection, id, error)
+      if (run !== undefined && (code === 'rate_limited' || code === 'unavailable'))
+        connection.brokenRun = { run, error }
     }
     if (--connection.inFlight === maxInFlight / 2) connection.ws.resume()
     if (holding) this.release(connection)
@@ -93,8 +97,10 @@ export class Dispatcher {
     if (next < held.length) connection.held = held.slice(next)
   }
 
-  private refuse(connection: Connection, id: CommandId | undefined, error: unknown): void {
-    connection.push({ type: 'error', id, ...errorBody(error, this.platform) })
+  private refuse(connection: Connection, id: CommandId | undefined, error: unknown): ErrorBody {
+    const body = errorBody(error, this.platform)
+    connection.push({ type: 'error', id, ...body })
+    return body
   }
 }
 
