@@ -90,7 +90,7 @@ CREATE TABLE "rooms" (
 --> statement-breakpoint
 CREATE UNIQUE INDEX "tokens_by_hash" ON "tokens" USING btree ("hash");--> statement-breakpoint
 CREATE INDEX "users_by_name" ON "users" USING btree ("name_key");--> statement-breakpoint
-CREATE INDEX "events_task_changes" ON "events" USING btree ("message_id") WHERE type = 'task.updated';--> statement-breakpoint
+CREATE INDEX "events_message_changes" ON "events" USING btree ("message_id") WHERE message_id is not null and data is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX "messages_by_id" ON "messages" USING btree ("id");--> statement-breakpoint
 CREATE UNIQUE INDEX "messages_by_seq" ON "messages" USING btree ("room_id","seq");--> statement-breakpoint
 CREATE UNIQUE INDEX "messages_by_client_id" ON "messages" USING btree ("client_id","sender_id","room_id") WHERE client_id is not null;--> statement-breakpoint

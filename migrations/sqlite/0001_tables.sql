@@ -26,7 +26,7 @@ CREATE TABLE `events` (
 	PRIMARY KEY(`room_id`, `seq`)
 ) WITHOUT ROWID;
 --> statement-breakpoint
-CREATE INDEX `events_task_changes` ON `events` (`message_id`) WHERE type = 'task.updated';--> statement-breakpoint
+CREATE INDEX `events_message_changes` ON `events` (`message_id`) WHERE message_id is not null and data is not null;--> statement-breakpoint
 CREATE TABLE `log_state` (
 	`name` text PRIMARY KEY NOT NULL,
 	`value` text NOT NULL
