@@ -2,16 +2,14 @@
 import { parseArgs } from 'node:util'
 import { OperatorError } from '../platform/errors.js'
 import { version } from '../platform/version.js'
-import { readEnvironment } from './environment.js'
-
-type Settings = Record<string, string | undefined>
+import { type Environment, readEnvironment } from './environment.js'
 
 interface Command {
   /** The names of its arguments, all required. */
   takes: string[]
   does: string
   /** Resolves to the exit code, or to nothing for success. Each loads its own code, so that `--help` is instant. */
-  run(settings: Settings, args: string[]): Promise<unknown>
+  run(settings: Environment, ...args: string[]): Promise<unknown>
 }
 
 const commands: Record<string, Command> = {
@@ -19,6 +17,26 @@ const commands: Record<string, Command> = {
     takes: [],
     does: 'Run the server',
     run: async (settings) => (await import('./serve.js')).serve(settings),
+  },
+  backup: {
+    takes: ['DIR'],
+    does: 'Copy the database, uploads and key into a new folder, while the server runs',
+    run: async (settings, dir) => (await import('./backup/backup.js')).backup(settings, dir),
+  },
+  restore: {
+    takes: ['DIR'],
+    does: 'Bring a backup back, with the server stopped; what it replaces is kept',
+    run: async (settings, dir) => (await import('./backup/restore.js')).restore(settings, dir),
+  },
+  'new-epoch': {
+    takes: [],
+    does: "Expire clients' cursors, after the database was restored by other means",
+    run: async (settings) => (await import('./new-epoch.js')).newEpoch(settings),
+  },
+  'migrate-to': {
+    takes: ['URL'],
+    does: 'Copy a stopped SQLite installation into an empty PostgreSQL database',
+    run: async (settings, url) => (await import('./migrate-to/index.js')).migrateTo(settings, url),
   },
 }
 
@@ -50,7 +68,7 @@ async function main(): Promise<unknown> {
   if (!command) throw new OperatorError(`There is no command ${JSON.stringify(name)}. See linkroom --help.`)
   if (args.length !== command.takes.length)
     throw new OperatorError(`Usage: linkroom ${[name, ...command.takes].join(' ')}`)
-  return command.run(readEnvironment(), args)
+  return command.run(readEnvironment(), ...args)
 }
 
 try {

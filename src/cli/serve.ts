@@ -1,10 +1,11 @@
 import closeWithGrace from 'close-with-grace'
 import { createApp } from '../app.js'
+import type { Environment } from './environment.js'
 
 /** From SIGTERM to exit, at most. */
 const stopWithinMs = 10_000
 
-export async function serve(settings: Record<string, string | undefined>): Promise<void> {
+export async function serve(settings: Environment): Promise<void> {
   const app = await createApp(settings)
   const { log, localUrl, baseUrl } = app.platform
   await app.start()

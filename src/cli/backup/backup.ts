@@ -1,0 +1,102 @@
+import { existsSync } from 'node:fs'
+import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises'
+import { join, resolve, sep } from 'node:path'
+import Sqlite from 'better-sqlite3'
+import { databaseFileName } from '../../platform/database/sqlite.js'
+import { Env } from '../../platform/env.js'
+import { OperatorError } from '../../platform/errors.js'
+import { keyFileName } from '../../platform/keys.js'
+import { codeOf } from '../../platform/log.js'
+import { readSettings } from '../../platform/settings.js'
+import type { Environment } from '../environment.js'
+import { counted, existingDatabase, explained, listUploads, uploadsDirName } from '../installation.js'
+import { checksumOf, copyFile, foldersOf, forEachFile, syncFolders } from './files.js'
+import { countUploads, type Manifest, writeManifest } from './manifest.js'
+
+/** `linkroom backup DIR` */
+export async function backup(environment: Environment, target: string): Promise<void> {
+  const env = new Env(environment)
+  const { dataDir, databaseUrl } = readSettings(env)
+  if (databaseUrl) {
+    throw new OperatorError(
+      'LINKROOM_DATABASE_URL is set, and this command backs up SQLite. For PostgreSQL run ' +
+        '`pg_dump --format=custom --file=FILE URL`, then copy the uploads and keep the secret key: see docs/operations.md.',
+    )
+  }
+  existingDatabase(dataDir)
+  const dir = resolve(target)
+  const manifest = await fill(dir, dataDir).catch((error: unknown) => {
+    throw explained(`No backup was made in ${dir}`, error)
+  })
+  console.log(`Backed up the database and ${counted(countUploads(manifest), 'uploaded file')} to ${dir}.`)
+  if (env.text('LINKROOM_SECRET_KEY') || !manifest.has(keyFileName)) {
+    console.log('LINKROOM_SECRET_KEY is not in the backup. Keep it too: stored secrets cannot be read without it.')
+  }
+  if (env.text('LINKROOM_S3_URL')) console.log('Uploads in the S3 store are not in the backup.')
+}
+
+async function fill(dir: string, dataDir: string): Promise<Manifest> {
+  if ((dir + sep).startsWith(join(dataDir, uploadsDirName) + sep)) throw new OperatorError('it is among the uploads')
+  const made = await mkdir(dir, { recursive: true, mode: 0o700 })
+  if ((await readdir(dir)).length > 0) throw new OperatorError('the folder is not empty. Name a new one')
+  // Made exclusively, so that of two backups into one folder the second stops here and removes nothing.
+  const partial = join(dir, `${databaseFileName}.partial`)
+  await writeFile(partial, '', { mode: 0o600, flag: 'wx' })
+  try {
+    const manifest: Manifest = new Map()
+    // Before the snapshot for files that are deleted soon after it, and again after it for those that came meanwhile.
+    await copyNewFiles(dataDir, dir, manifest)
+    await snapshot(existingDatabase(dataDir), partial)
+    await copyNewFiles(dataDir, dir, manifest)
+    seal(partial)
+    manifest.set(databaseFileName, await checksumOf(partial))
+    await rename(partial, join(dir, databaseFileName))
+    await syncFolders(foldersOf(dir, manifest.keys()))
+    await writeManifest(dir, manifest)
+    return manifest
+  } catch (error) {
+    const leftovers = made ? [dir] : (await readdir(dir)).map((name) => join(dir, name))
+    for (const path of leftovers) await rm(path, { recursive: true, force: true })
+    throw error
+  }
+}
+
+async function copyNewFiles(dataDir: string, dir: string, manifest: Manifest): Promise<void> {
+  const paths = [keyFileName, ...(await listUploads(dataDir)).map((path) => `${uploadsDirName}/${path}`)]
+  await forEachFile(
+    paths.filter((path) => !manifest.has(path)),
+    async (path) => {
+      try {
+        manifest.set(path, await copyFile(join(dataDir, path), join(dir, path)))
+      } catch (error) {
+        if (codeOf(error) !== 'ENOENT' || existsSync(join(dataDir, path))) throw error
+      }
+    },
+  )
+}
+
+/** The server's WAL cannot be recycled while this reads, so it does nothing but copy pages. */
+async function snapshot(file: string, to: string): Promise<void> {
+  const source = new Sqlite(file, { readonly: true })
+  try {
+    // Outside a read transaction, each of the server's commits would start the copy over.
+    source.exec('BEGIN; SELECT count(*) FROM sqlite_master')
+    await source.backup(to, { progress: () => 10_000 })
+  } finally {
+    source.close()
+  }
+}
+
+function seal(file: string): void {
+  const copy = new Sqlite(file)
+  try {
+    // One file, which can be read where it lies without gaining others.
+    copy.pragma('journal_mode = DELETE')
+    const verdict = copy.pragma('quick_check(1)', { simple: true })
+    if (verdict !== 'ok') throw new OperatorError(`the database is damaged (${String(verdict).replace(/\s+/g, ' ')})`)
+    // A server makes an epoch where it finds none, so even a backup that is put back by hand expires old cursors.
+    copy.exec("DELETE FROM log_state WHERE name = 'epoch'")
+  } finally {
+    copy.close()
+  }
+}

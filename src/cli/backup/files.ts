@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto'
+import { createReadStream, createWriteStream } from 'node:fs'
+import { mkdir, open } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { pipeline } from 'node:stream/promises'
+
+const parallelCopies = 8
+
+export async function checksumOf(file: string): Promise<string> {
+  const hash = createHash('sha256')
+  for await (const chunk of createReadStream(file)) hash.update(chunk)
+  return hash.digest('hex')
+}
+
+/** Copies a file to disk, for its owner alone, and gives its SHA-256. */
+export async function copyFile(from: string, to: string): Promise<string> {
+  await mkdir(dirname(to), { recursive: true, mode: 0o700 })
+  const hash = createHash('sha256')
+  // Opened first, so that a missing file leaves no empty copy.
+  const source = (await open(from)).createReadStream()
+  await pipeline(
+    source,
+    async function* (chunks) {
+      for await (const chunk of chunks) {
+        hash.update(chunk)
+        yield chunk
+      }
+    },
+    createWriteStream(to, { mode: 0o600, flush: true }),
+  )
+  return hash.digest('hex')
+}
+
+/** Runs a few at a time. After a failure it starts no more, and waits for the rest, so that the caller can clear up. */
+export async function forEachFile<T>(items: readonly T[], work: (item: T) => Promise<unknown>): Promise<void> {
+  let next = 0
+  const failures: unknown[] = []
+  const worker = async (): Promise<void> => {
+    while (next < items.length && failures.length === 0) {
+      await work(items[next++] as T).catch((error: unknown) => failures.push(error))
+    }
+  }
+  await Promise.all(Array.from({ length: parallelCopies }, worker))
+  if (failures.length > 0) throw failures[0]
+}
+
+/** The folders that hold `paths`, from `root` down. */
+export function foldersOf(root: string, paths: Iterable<string>): string[] {
+  const folders = new Set(['.'])
+  for (const path of paths) for (let at = dirname(path); !folders.has(at); at = dirname(at)) folders.add(at)
+  return [...folders].map((folder) => join(root, folder))
+}
+
+/** A file's name survives a power cut only once its folder is synced. Windows has no way to do that. */
+export async function syncFolders(folders: string[]): Promise<void> {
+  if (process.platform === 'win32') return
+  await forEachFile(folders, async (folder) => {
+    const handle = await open(folder)
+    await handle.sync().finally(() => handle.close())
+  })
+}

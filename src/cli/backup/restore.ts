@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs'
+import { chown, mkdir, mkdtemp, rename, rm, stat } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
+import { claimDataDir, databaseFileName } from '../../platform/database/sqlite.js'
+import { Env } from '../../platform/env.js'
+import { OperatorError } from '../../platform/errors.js'
+import { keyFileName } from '../../platform/keys.js'
+import { readSettings } from '../../platform/settings.js'
+import type { Environment } from '../environment.js'
+import { counted, explained, uploadsDirName } from '../installation.js'
+import { renewEpoch } from '../new-epoch.js'
+import { copyFile, foldersOf, forEachFile, syncFolders } from './files.js'
+import { countUploads, type Manifest, readManifest } from './manifest.js'
+
+const stagingName = 'restoring.partial'
+
+/** `linkroom restore DIR` */
+export async function restore(environment: Environment, source: string): Promise<void> {
+  const { dataDir, databaseUrl } = readSettings(new Env(environment))
+  if (databaseUrl) {
+    throw new OperatorError(
+      'LINKROOM_DATABASE_URL is set, and this command restores SQLite. For PostgreSQL stop every server, run ' +
+        '`pg_restore` into an empty database, then `linkroom new-epoch`: see docs/operations.md.',
+    )
+  }
+  const dir = resolve(source)
+  try {
+    if (dir === dataDir) throw new OperatorError('it is the data folder itself')
+    const manifest = await readManifest(dir)
+    await mkdir(dataDir, { recursive: true, mode: 0o700 })
+    const claim = claimDataDir(dataDir)
+    const staging = join(dataDir, stagingName)
+    try {
+      await stage(dir, manifest, staging)
+      const files = [...manifest.keys()].map((path) => join(staging, path))
+      await giveToOwnerOf(dataDir, [claim.name, ...foldersOf(staging, manifest.keys()), ...files])
+      const aside = await swap(staging, dataDir)
+      console.log(`Restored the database and ${counted(countUploads(manifest), 'uploaded file')} to ${dataDir}.`)
+      if (aside) console.log(`What was there before is now in ${aside}. Delete that once all is well.`)
+    } finally {
+      await rm(staging, { recursive: true, force: true })
+      claim.close()
+    }
+  } catch (error) {
+    throw explained(`Cannot restore ${dir}`, error)
+  }
+}
+
+/** All that can fail for a bad backup or a full disk happens here, before anything is replaced. */
+async function stage(dir: string, manifest: Manifest, staging: string): Promise<void> {
+  await rm(staging, { recursive: true, force: true })
+  await forEachFile([...manifest], async ([path, checksum]) => {
+    if (!existsSync(join(dir, path))) throw new OperatorError(`${path} is missing from it`)
+    if ((await copyFile(join(dir, path), join(staging, path))) !== checksum) {
+      throw new OperatorError(`${path} has changed since the backup was made`)
+    }
+  })
+  await renewEpoch({ dataDir: staging, databaseUrl: undefined })
+  await syncFolders(foldersOf(staging, manifest.keys()))
+}
+
+/** What root restores would otherwise be closed to the server's own user. */
+async function giveToOwnerOf(dataDir: string, paths: string[]): Promise<void> {
+  const { uid, gid } = await stat(dataDir)
+  if (process.getuid?.() === 0 && uid !== 0) await forEachFile(paths, (path) => chown(path, uid, gid))
+}
+
+/** Gives the folder that now holds what was replaced, if anything was. */
+async function swap(staging: string, dataDir: string): Promise<string | undefined> {
+  const incoming = [keyFileName, uploadsDirName, databaseFileName].filter((name) => existsSync(join(staging, name)))
+  // A WAL left behind would be applied to the restored file. A key stays where the backup has none.
+  const database = ['', '-wal', '-shm', '-journal'].map((suffix) => databaseFileName + suffix)
+  const outgoing = [...new Set([...database, uploadsDirName, ...incoming])].filter((name) =>
+    existsSync(join(dataDir, name)),
+  )
+  let aside: string | undefined
+  if (outgoing.length > 0) {
+    aside = await mkdtemp(join(dataDir, `before-restore-${new Date().toISOString().slice(0, 10)}-`))
+    for (const name of outgoing) await rename(join(dataDir, name), join(aside, name))
+    await syncFolders([aside, dataDir])
+  }
+  for (const name of incoming) await rename(join(staging, name), join(dataDir, name))
+  await syncFolders([dataDir])
+  return aside
+}
