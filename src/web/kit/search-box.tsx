@@ -1,0 +1,27 @@
+import type { Ref, VNode } from 'preact'
+import { Icon } from './icon.js'
+
+interface SearchBoxProps {
+  label: string
+  value: string
+  onChange(value: string): void
+  inputRef?: Ref<HTMLInputElement>
+}
+
+export function SearchBox({ label, value, onChange, inputRef }: SearchBoxProps): VNode {
+  return (
+    <div class="search-box">
+      <Icon name="search" />
+      <input
+        ref={inputRef}
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        maxLength={200}
+        value={value}
+        onInput={(event) => onChange(event.currentTarget.value)}
+        onKeyDown={(event) => event.key === 'Enter' && !event.isComposing && event.preventDefault()}
+      />
+    </div>
+  )
+}
