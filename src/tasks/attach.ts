@@ -1,0 +1,77 @@
+import { and, sql } from 'drizzle-orm'
+import { events } from '../events/tables.js'
+import { param, query, statement } from '../platform/database/index.js'
+import { AppError, quoted } from '../platform/errors.js'
+import { newId } from '../platform/ids.js'
+import type { Task, TaskChange, TaskDraft } from '../protocol/tasks.js'
+import type { Context } from './context.js'
+import { checkFields } from './input.js'
+import { saveTasks, toRow, toTask } from './rows.js'
+import { taskChanges, tasks } from './tables.js'
+
+/** What is left in the log of a change to a deleted task. */
+const erasedChange: TaskChange = { status: '', operator: null, opinion: null, notify: false }
+
+const tasksOf = query((orm, dialect) => orm.select().from(tasks).where(dialect.among(tasks.messageId, 'ids')))
+const deleteTasks = statement((orm, dialect) => orm.delete(tasks).where(dialect.among(tasks.messageId, 'ids')))
+const deleteHistory = statement((orm, dialect) =>
+  orm.delete(taskChanges).where(dialect.among(taskChanges.messageId, 'ids')),
+)
+const overwriteEvents = statement((orm, dialect) =>
+  orm
+    .update(events)
+    .set({ data: param('data') })
+    // The type is a literal, or the partial index would not be used.
+    .where(and(sql`${events.type} = 'task.updated'`, dialect.among(events.messageId, 'ids'))),
+)
+
+function newTask({ type, number, url = null, fields = [], approverIds = [], notify }: TaskDraft): Task {
+  return {
+    id: newId(),
+    type,
+    number: String(number),
+    status: 'pending',
+    operator: null,
+    opinion: null,
+    url,
+    fields,
+    approverIds: [...new Set(approverIds)],
+    ...(notify && { notify }),
+  }
+}
+
+/** Lets a message carry a task, from its send to its deletion. */
+export function attachTasks({ messages, accounts }: Context): void {
+  messages.extend({
+    async check(tx, { draft: { task } }) {
+      if (!task) return
+      const { url, fields = [], approverIds = [] } = task
+      if (typeof url === 'string' && !(/^https?:\/\//i.test(url) && URL.canParse(url))) {
+        throw new AppError('invalid', 'task.url must be an http or https URL.')
+      }
+      checkFields(fields, 'task.fields')
+      if (approverIds.length === 0) return
+      const found = await accounts.refs(tx, approverIds)
+      const missing = approverIds.find((id) => !found.has(id))
+      if (missing !== undefined) throw new AppError('invalid', `task.approverIds: there is no user ${quoted(missing)}.`)
+    },
+    async store(tx, { draft }, message) {
+      if (draft.task) await saveTasks(tx, [toRow(Object.assign(message, { task: newTask(draft.task) }), tx.now)])
+    },
+    async load(from, loaded) {
+      const rows = await tasksOf(from, { ids: JSON.stringify(loaded.map(({ id }) => id)) })
+      const byMessage = new Map(rows.map((row) => [row.messageId, row]))
+      for (const message of loaded) {
+        const row = byMessage.get(message.id)
+        if (row) message.task = toTask(row)
+      }
+    },
+    async erase(tx, messageIds) {
+      const ids = JSON.stringify(messageIds)
+      if ((await deleteTasks(tx, { ids })) === 0) return
+      await deleteHistory(tx, { ids })
+      // A change earlier in this group commit has its event written only at the end, so this must come after that.
+      tx.beforeCommit(() => overwriteEvents(tx, { ids, data: JSON.stringify({ change: erasedChange }) }))
+    },
+  })
+}

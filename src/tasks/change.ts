@@ -1,0 +1,117 @@
+import type { Tail } from '../events/index.js'
+import { bulkInserter, param, statement, type Transaction } from '../platform/database/index.js'
+import { AppError, quoted } from '../platform/errors.js'
+import { type Task, type TaskField, taskLimits } from '../protocol/tasks.js'
+import type { Context } from './context.js'
+import { saveTasks, type TaskMessage, toRow } from './rows.js'
+import { taskChanges, tasks } from './tables.js'
+
+export interface Change {
+  status: string
+  /** Undefined keeps a task's opinion while its status stays, and clears it otherwise. */
+  opinion?: string | null
+  /** Merged by label. */
+  fields?: TaskField[]
+  forceNotify?: boolean
+}
+
+/** Who makes a change: a user by hand, or an outside system through its channel. */
+export interface Operator {
+  name: string
+  userId?: string
+  channelId?: string
+}
+
+/** What a change would do to one task. */
+interface Outcome {
+  message: TaskMessage
+  previousStatus: string
+  /** Whether its status or opinion changes. */
+  judged: boolean
+  newFields: TaskField[]
+}
+
+const insertHistory = bulkInserter(taskChanges)
+const setVerdict = statement((orm, dialect) =>
+  orm
+    .update(tasks)
+    .set({ status: param('status'), opinion: param('opinion'), operator: param('operator'), updatedAt: param('now') })
+    .where(dialect.among(tasks.id, 'ids')),
+)
+
+function mergeFields(task: Task, newFields: TaskField[]): TaskField[] {
+  if (newFields.length === 0) return task.fields
+  const merged = [...new Map([...task.fields, ...newFields].map((field) => [field.label, field])).values()]
+  if (merged.length > taskLimits.fields) {
+    const over = `${merged.length} fields, over the limit of ${taskLimits.fields}`
+    throw new AppError('invalid', `fields would give task ${quoted(task.number)} ${over}.`)
+  }
+  return merged
+}
+
+function outcomeOf(message: TaskMessage, { status, opinion, fields = [] }: Change, operator: string): Outcome {
+  const { task } = message
+  const judged = status !== task.status || (opinion !== undefined && opinion !== task.opinion)
+  const newFields = fields.filter(({ label, value, unit }) =>
+    task.fields.every((old) => old.label !== label || old.value !== value || old.unit !== unit),
+  )
+  const changed = { ...task, fields: mergeFields(task, newFields) }
+  if (judged) Object.assign(changed, { status, opinion: opinion ?? null, operator })
+  // New fields alone leave whoever settled the task as its operator.
+  else if (newFields.length > 0) changed.operator ??= operator
+  return { message: { ...message, task: changed }, previousStatus: task.status, judged, newFields }
+}
+
+/**
+ * The one way that tasks change. The caller holds the locks of their rooms. It refuses before it writes, and all its
+ * statements take many tasks at once. It resolves to the tasks that really changed, as they are now.
+ */
+export async function changeTasks(
+  { events, messages }: Context,
+  tx: Transaction,
+  messageIds: string[],
+  change: Change,
+  operator: Operator,
+): Promise<Task[]> {
+  const loaded = await messages.load(tx, messageIds)
+  const outcomes = messageIds.map((id) => outcomeOf(loaded.get(id) as TaskMessage, change, operator.name))
+  const changed = outcomes.filter(({ judged, newFields }) => judged || newFields.length > 0)
+  const announced = change.forceNotify ? outcomes : changed
+  if (announced.length === 0) return []
+
+  const ids = JSON.stringify(changed.filter(({ judged }) => judged).map(({ message }) => message.task.id))
+  const { status } = change
+  await setVerdict(tx, { ids, status, opinion: change.opinion ?? null, operator: operator.name, now: tx.now })
+  await saveTasks(
+    tx,
+    changed.filter(({ newFields }) => newFields.length > 0).map(({ message }) => toRow(message, tx.now)),
+  )
+
+  const tails = new Map<string, Tail>()
+  for (const roomId of new Set(announced.map(({ message }) => message.roomId))) {
+    tails.set(roomId, await events.tail(tx, roomId))
+  }
+  const history = announced.map(({ message, previousStatus, newFields }) => {
+    const { task } = message
+    const notify = change.forceNotify === true || status !== previousStatus
+    const { seq } = (tails.get(message.roomId) as Tail).append({
+      type: 'task.updated',
+      message,
+      change: { status, operator: task.operator, opinion: task.opinion, notify },
+    })
+    return {
+      messageId: message.id,
+      seq,
+      at: tx.now,
+      operator: operator.name,
+      userId: operator.userId ?? null,
+      channelId: operator.channelId ?? null,
+      previousStatus,
+      status,
+      opinion: task.opinion,
+      fields: JSON.stringify(newFields),
+    }
+  })
+  await insertHistory(tx, history)
+  return changed.map(({ message }) => message.task)
+}

@@ -1,0 +1,110 @@
+import { and, asc, eq, isNotNull } from 'drizzle-orm'
+import type { FastifyRequest } from 'fastify'
+import type { Actor } from '../platform/actor.js'
+import { inserter, param, query, statement, type Transaction } from '../platform/database/index.js'
+import { AppError, quoted } from '../platform/errors.js'
+import { hashSecret, newId, newSecret } from '../platform/ids.js'
+import { isoTime } from '../platform/time.js'
+import type { Channel } from '../protocol/tasks.js'
+import type { Context } from './context.js'
+import { channels } from './tables.js'
+
+type ChannelRow = typeof channels.$inferSelect
+
+const live = isNotNull(channels.keyHash)
+const insertChannel = inserter(channels)
+const allChannels = query((orm) => orm.select().from(channels).where(live).orderBy(asc(channels.id)))
+const channelById = query((orm) =>
+  orm
+    .select()
+    .from(channels)
+    .where(and(live, eq(channels.id, param('id')))),
+)
+const channelByKey = query((orm) =>
+  orm
+    .select()
+    .from(channels)
+    .where(eq(channels.keyHash, param('keyHash'))),
+)
+const saveChannel = statement((orm) =>
+  orm
+    .update(channels)
+    .set({ name: param('name'), keyHash: param('keyHash'), roomIds: param('roomIds') })
+    .where(eq(channels.id, param('id'))),
+)
+
+function toChannel({ id, name, roomIds, createdAt }: ChannelRow): Channel {
+  return { id, name, roomIds: JSON.parse(roomIds), createdAt: isoTime(createdAt) }
+}
+
+export interface ChannelCheck {
+  /** Give it to any route that outside systems call. It refuses before the body is read. */
+  onRequest(request: FastifyRequest): Promise<void>
+  /** The channel of a request that has passed. */
+  channelOf(request: FastifyRequest): Channel
+}
+
+export function checkChannels({ db, log, rateLimit }: Context): ChannelCheck {
+  const limit = rateLimit({ of: 'callbacks from this channel', burst: 1_000, perSecond: 50 })
+  const admitted = new WeakMap<FastifyRequest, Channel>()
+  return {
+    async onRequest(request) {
+      const key = request.headers['x-channel-auth']
+      const row = key && (await channelByKey.first(db, { keyHash: hashSecret(String(key)) }))
+      if (!row) {
+        const cause = key ? 'The key in X-Channel-Auth is unknown or revoked.' : 'Send a key in X-Channel-Auth.'
+        log.warn({ address: request.ip, route: request.routeOptions.url, cause }, 'refused a callback')
+        throw new AppError('unauthorized', cause)
+      }
+      limit(row.id)
+      admitted.set(request, toChannel(row))
+    },
+    channelOf: (request) => admitted.get(request) as Channel,
+  }
+}
+
+export function handleChannels({ api, db, rooms }: Context): void {
+  async function roomList(tx: Transaction, actor: Actor, given: string[]): Promise<string> {
+    const roomIds = [...new Set(given)]
+    for (const id of roomIds) {
+      await rooms.access(tx, actor, id, 'read').catch((error: unknown) => {
+        throw error instanceof AppError ? new AppError('not_found', `roomIds: there is no room ${quoted(id)}.`) : error
+      })
+    }
+    return JSON.stringify(roomIds)
+  }
+
+  function update(id: string, changes: (tx: Transaction) => Promise<Partial<ChannelRow>>): Promise<Channel> {
+    return db.write(async (tx) => {
+      const row = await channelById.first(tx, { id })
+      if (!row) throw new AppError('not_found', 'There is no such channel.')
+      const changed = { ...row, ...(await changes(tx)) }
+      await saveChannel(tx, changed)
+      return toChannel(changed)
+    })
+  }
+
+  api.handle('POST /api/channels', ({ actor, body }) =>
+    db.write(async (tx) => {
+      const key = newSecret('lrc')
+      const roomIds = await roomList(tx, actor, body.roomIds)
+      const row = { id: newId(), name: body.name, keyHash: hashSecret(key), roomIds, createdAt: tx.now }
+      await insertChannel(tx, row)
+      return { ...toChannel(row), key }
+    }),
+  )
+  api.handle('GET /api/channels', async () => ({ channels: (await allChannels(db)).map(toChannel) }))
+  api.handle('PATCH /api/channels/:channelId', ({ actor, params, body: { name, roomIds } }) =>
+    update(params.channelId, async (tx) => ({
+      ...(name && { name }),
+      ...(roomIds && { roomIds: await roomList(tx, actor, roomIds) }),
+    })),
+  )
+  api.handle('POST /api/channels/:channelId/rotate', async ({ params }) => {
+    const key = newSecret('lrc')
+    return { ...(await update(params.channelId, async () => ({ keyHash: hashSecret(key) }))), key }
+  })
+  api.handle('DELETE /api/channels/:channelId', async ({ params }) => {
+    await update(params.channelId, async () => ({ keyHash: null }))
+  })
+}
