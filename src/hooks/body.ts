@@ -1,0 +1,36 @@
+import { bodyText, parseJson } from '../platform/http/body.js'
+import type { Dialect } from './dialects/dialect.js'
+import { dingtalk } from './dialects/dingtalk.js'
+import { lark } from './dialects/lark.js'
+import { slack } from './dialects/slack.js'
+import { isObject, type Loose } from './loose.js'
+import { Refusal } from './refusal.js'
+
+/** Shell scripts paste raw line breaks and tabs into JSON strings. Their meaning is plain, so they are escaped. */
+function escapeControls(json: string): string {
+  let inString = false
+  return json.replace(/\\.|"|[^ -\uffff]/gs, (found) => {
+    if (found === '"') inString = !inString
+    return inString && found < ' ' ? JSON.stringify(found).slice(1, -1) : found
+  })
+}
+
+/** JSON, or a form with JSON in `payload`. The content type counts only for its charset: clients get it wrong. */
+export function parseBody(bytes: Buffer, contentType: string | undefined): Loose {
+  const text = bodyText(bytes, contentType).trimStart()
+  const payload = text.startsWith('{') ? null : new URLSearchParams(text).get('payload')
+  const body = parseJson(escapeControls(payload ?? text), payload === null ? 'The body' : 'payload')
+  if (!isObject(body)) throw new Refusal('malformed', 'The body must be a JSON object.')
+  return body
+}
+
+export function dialectOf(body: Loose): Dialect {
+  if (body.msgtype) return dingtalk
+  return body.msg_type ? lark : slack
+}
+
+/** The dialect in which to refuse a body that was not parsed. */
+export function likelyDialect(bytes: Buffer): Dialect {
+  const key = bytes.toString('latin1').match(/(?<!\\)["'](msg_?type)["']\s*:/)?.[1]
+  return dialectOf(key ? { [key]: true } : {})
+}

@@ -1,0 +1,21 @@
+import type { Accounts } from '../accounts/index.js'
+import type { EventLog } from '../events/index.js'
+import type { Messages } from '../messages/index.js'
+import type { Actor } from '../platform/actor.js'
+import type { Platform } from '../platform/index.js'
+import type { Rooms } from '../rooms/index.js'
+
+export interface Features {
+  accounts: Accounts
+  events: EventLog
+  rooms: Rooms
+  messages: Messages
+}
+
+/** What the parts of this feature share. */
+export type Context = Platform & Features
+
+/** A hook's bot, as it sends. */
+export interface HookActor extends Actor {
+  hookId: string
+}
