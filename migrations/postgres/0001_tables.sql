@@ -29,6 +29,14 @@ CREATE TABLE "log_state" (
 	"value" text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "hooks" (
+	"id" text PRIMARY KEY NOT NULL,
+	"room_id" text NOT NULL,
+	"user_id" text NOT NULL,
+	"token_hash" text NOT NULL,
+	"created_at" bigint NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "mentions" (
 	"room_id" text NOT NULL,
 	"user_id" text NOT NULL,
@@ -88,9 +96,60 @@ CREATE TABLE "rooms" (
 	"archived_at" bigint
 );
 --> statement-breakpoint
+CREATE TABLE "callback_receipts" (
+	"channel_id" text NOT NULL,
+	"key" text NOT NULL,
+	"request_hash" text NOT NULL,
+	"matched" bigint NOT NULL,
+	"changed" bigint NOT NULL,
+	"at" bigint NOT NULL,
+	CONSTRAINT "callback_receipts_pk" PRIMARY KEY("channel_id","key")
+);
+--> statement-breakpoint
+CREATE TABLE "channels" (
+	"id" text PRIMARY KEY NOT NULL,
+	"name" text NOT NULL,
+	"key_hash" text,
+	"room_ids" text NOT NULL,
+	"created_at" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "task_changes" (
+	"message_id" text NOT NULL,
+	"seq" bigint NOT NULL,
+	"at" bigint NOT NULL,
+	"operator" text NOT NULL,
+	"user_id" text,
+	"channel_id" text,
+	"previous_status" text NOT NULL,
+	"status" text NOT NULL,
+	"opinion" text,
+	"fields" text NOT NULL,
+	CONSTRAINT "task_changes_pk" PRIMARY KEY("message_id","seq")
+);
+--> statement-breakpoint
+CREATE TABLE "tasks" (
+	"id" text PRIMARY KEY NOT NULL,
+	"message_id" text NOT NULL,
+	"room_id" text NOT NULL,
+	"sender_id" text NOT NULL,
+	"type" text NOT NULL,
+	"number" text NOT NULL,
+	"status" text NOT NULL,
+	"operator" text,
+	"opinion" text,
+	"url" text,
+	"fields" text NOT NULL,
+	"approver_ids" text NOT NULL,
+	"notify" text,
+	"created_at" bigint NOT NULL,
+	"updated_at" bigint NOT NULL
+);
+--> statement-breakpoint
 CREATE UNIQUE INDEX "tokens_by_hash" ON "tokens" USING btree ("hash");--> statement-breakpoint
 CREATE INDEX "users_by_name" ON "users" USING btree ("name_key");--> statement-breakpoint
 CREATE INDEX "events_message_changes" ON "events" USING btree ("message_id") WHERE message_id is not null and data is not null;--> statement-breakpoint
+CREATE UNIQUE INDEX "hooks_by_token" ON "hooks" USING btree ("token_hash");--> statement-breakpoint
 CREATE UNIQUE INDEX "messages_by_id" ON "messages" USING btree ("id");--> statement-breakpoint
 CREATE UNIQUE INDEX "messages_by_seq" ON "messages" USING btree ("room_id","seq");--> statement-breakpoint
 CREATE UNIQUE INDEX "messages_by_client_id" ON "messages" USING btree ("client_id","sender_id","room_id") WHERE client_id is not null;--> statement-breakpoint
@@ -100,4 +159,10 @@ CREATE INDEX "messages_with_links" ON "messages" USING btree ("room_id","seq") W
 CREATE INDEX "messages_replies" ON "messages" USING btree ("reply_to_id","seq") WHERE reply_to_id is not null;--> statement-breakpoint
 CREATE INDEX "messages_awaiting_cards" ON "messages" USING btree ("awaits_cards") WHERE awaits_cards is not null;--> statement-breakpoint
 CREATE INDEX "reactions_by_user" ON "reactions" USING btree ("user_id");--> statement-breakpoint
-CREATE INDEX "members_by_user" ON "members" USING btree ("user_id");
+CREATE INDEX "members_by_user" ON "members" USING btree ("user_id");--> statement-breakpoint
+CREATE INDEX "callback_receipts_by_age" ON "callback_receipts" USING btree ("at");--> statement-breakpoint
+CREATE UNIQUE INDEX "channels_by_key" ON "channels" USING btree ("key_hash");--> statement-breakpoint
+CREATE UNIQUE INDEX "tasks_by_message" ON "tasks" USING btree ("message_id");--> statement-breakpoint
+CREATE INDEX "tasks_by_number" ON "tasks" USING btree ("number");--> statement-breakpoint
+CREATE INDEX "tasks_by_room" ON "tasks" USING btree ("room_id","id");--> statement-breakpoint
+CREATE INDEX "tasks_by_status" ON "tasks" USING btree ("room_id","status","id");

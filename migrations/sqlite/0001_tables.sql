@@ -32,6 +32,15 @@ CREATE TABLE `log_state` (
 	`value` text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `hooks` (
+	`id` text PRIMARY KEY NOT NULL,
+	`room_id` text NOT NULL,
+	`user_id` text NOT NULL,
+	`token_hash` text NOT NULL,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `hooks_by_token` ON `hooks` (`token_hash`);--> statement-breakpoint
 CREATE TABLE `mentions` (
 	`room_id` text NOT NULL,
 	`user_id` text NOT NULL,
@@ -100,3 +109,60 @@ CREATE TABLE `rooms` (
 	`created_at` integer NOT NULL,
 	`archived_at` integer
 );
+--> statement-breakpoint
+CREATE TABLE `callback_receipts` (
+	`channel_id` text NOT NULL,
+	`key` text NOT NULL,
+	`request_hash` text NOT NULL,
+	`matched` integer NOT NULL,
+	`changed` integer NOT NULL,
+	`at` integer NOT NULL,
+	PRIMARY KEY(`channel_id`, `key`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE INDEX `callback_receipts_by_age` ON `callback_receipts` (`at`);--> statement-breakpoint
+CREATE TABLE `channels` (
+	`id` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`key_hash` text,
+	`room_ids` text NOT NULL,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `channels_by_key` ON `channels` (`key_hash`);--> statement-breakpoint
+CREATE TABLE `task_changes` (
+	`message_id` text NOT NULL,
+	`seq` integer NOT NULL,
+	`at` integer NOT NULL,
+	`operator` text NOT NULL,
+	`user_id` text,
+	`channel_id` text,
+	`previous_status` text NOT NULL,
+	`status` text NOT NULL,
+	`opinion` text,
+	`fields` text NOT NULL,
+	PRIMARY KEY(`message_id`, `seq`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE TABLE `tasks` (
+	`id` text PRIMARY KEY NOT NULL,
+	`message_id` text NOT NULL,
+	`room_id` text NOT NULL,
+	`sender_id` text NOT NULL,
+	`type` text NOT NULL,
+	`number` text NOT NULL,
+	`status` text NOT NULL,
+	`operator` text,
+	`opinion` text,
+	`url` text,
+	`fields` text NOT NULL,
+	`approver_ids` text NOT NULL,
+	`notify` text,
+	`created_at` integer NOT NULL,
+	`updated_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `tasks_by_message` ON `tasks` (`message_id`);--> statement-breakpoint
+CREATE INDEX `tasks_by_number` ON `tasks` (`number`);--> statement-breakpoint
+CREATE INDEX `tasks_by_room` ON `tasks` (`room_id`,`id`);--> statement-breakpoint
+CREATE INDEX `tasks_by_status` ON `tasks` (`room_id`,`status`,`id`);
