@@ -48,7 +48,7 @@ export class Api {
   protected readonly credentials: Credentials
 
   constructor({ url = globalThis.location?.origin, token }: ApiOptions = {}) {
-    if (!/^https?:\/\/[^/?#@\s]+(\/[^?#]*)?$/i.test(url)) {
+    if (!/^https?:\/\/[^/?#@]+(\/[^?#]*)?$/i.test(url) || !isUrl(url)) {
       throw new LinkroomError({ code: 'invalid', message: 'url must be an address such as http://127.0.0.1:3000.' })
     }
     this.url = new URL(url).href.replace(/\/$/, '')
@@ -111,6 +111,14 @@ export class Api {
     signal?.throwIfAborted()
     const what = cause instanceof SyntaxError ? 'an answer that is not JSON' : 'no answer'
     throw new LinkroomError({ code: 'network', message: `${this.url} gave ${what}.`, cause })
+  }
+}
+
+function isUrl(text: string): boolean {
+  try {
+    return Boolean(new URL(text))
+  } catch {
+    return false
   }
 }
 
