@@ -66,7 +66,7 @@ async function main(): Promise<unknown> {
   if (values.help || name === undefined) return console.log(usage())
   const command = Object.hasOwn(commands, name) ? commands[name] : undefined
   if (!command) throw new OperatorError(`There is no command ${JSON.stringify(name)}. See linkroom --help.`)
-  if (args.length !== command.takes.length)
+  if (args.length !== command.takes.length || args.includes(''))
     throw new OperatorError(`Usage: linkroom ${[name, ...command.takes].join(' ')}`)
   return command.run(readEnvironment(), ...args)
 }

@@ -9,7 +9,7 @@ import { keyFileName } from '../../platform/keys.js'
 import { readSettings } from '../../platform/settings.js'
 import type { Environment } from '../environment.js'
 import { counted, existingDatabase, explained } from '../installation.js'
-import { copyTables, refuseRows } from './tables.js'
+import { copyTables, refuseRows } from './rows.js'
 
 /** `linkroom migrate-to URL` */
 export async function migrateTo(environment: Environment, url: string): Promise<void> {
