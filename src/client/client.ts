@@ -10,7 +10,7 @@ import { type ClientEvents, Emitter } from './emitter.js'
 import { LinkroomError } from './error.js'
 import { Feed, type SubscribeOptions, type Subscription } from './feed.js'
 import { Outbox } from './outbox.js'
-import { encode, type Fields } from './wire.js'
+import { encode } from './wire.js'
 
 export interface ClientOptions extends ApiOptions {
   /** A connection that is silent for three of these, a ping included, is replaced. 10,000 by default. */
@@ -75,42 +75,46 @@ export class Client extends Api {
 
   /** Resolves once the message is on disk. It waits out disconnects, outages and rate limits, and is stored once. */
   async send(roomId: string, draft: Draft): Promise<Acks['send']> {
-    const { messageId, seq } = await this.#run('send', { ...draft, roomId, clientId: draft.clientId ?? newClientId() })
+    const { messageId, seq } = await this.#outbox.add('send', {
+      ...draft,
+      roomId,
+      clientId: draft.clientId ?? newClientId(),
+    })
     return { messageId, seq }
   }
 
   async edit(messageId: string, edit: Edit): Promise<Message> {
-    return (await this.#run('edit', { ...edit, messageId })).message
+    return (await this.#outbox.add('edit', { ...edit, messageId })).message
   }
 
   async delete(messageId: string): Promise<Message> {
-    return (await this.#run('delete', { messageId })).message
+    return (await this.#outbox.add('delete', { messageId })).message
   }
 
   /** Removes the card of `links[index]`. */
   async removePreview(messageId: string, index: number): Promise<Message> {
-    return (await this.#run('removePreview', { messageId, index })).message
+    return (await this.#outbox.add('removePreview', { messageId, index })).message
   }
 
   async react(messageId: string, emoji: string): Promise<void> {
-    await this.#run('react', { messageId, emoji })
+    await this.#outbox.add('react', { messageId, emoji })
   }
 
   async unreact(messageId: string, emoji: string): Promise<void> {
-    await this.#run('unreact', { messageId, emoji })
+    await this.#outbox.add('unreact', { messageId, emoji })
   }
 
   async pin(messageId: string): Promise<void> {
-    await this.#run('pin', { messageId })
+    await this.#outbox.add('pin', { messageId })
   }
 
   async unpin(messageId: string): Promise<void> {
-    await this.#run('unpin', { messageId })
+    await this.#outbox.add('unpin', { messageId })
   }
 
   /** Marks a room read up to `seq`, or wholly. */
   async read(roomId: string, seq?: number): Promise<Unread> {
-    const { readSeq, unreadCount, mentionCount } = await this.#run('read', { roomId, seq })
+    const { readSeq, unreadCount, mentionCount } = await this.#outbox.add('read', { roomId, seq })
     return { readSeq, unreadCount, mentionCount }
   }
 
@@ -122,10 +126,6 @@ export class Client extends Api {
   /** Closes the socket for good. Commands with no answer yet reject with `closed`. */
   close(): void {
     this.#connection.close({ code: 'closed', message: 'The client was closed.' })
-  }
-
-  #run<T extends keyof Acks>(type: T, fields: Fields<T>): Promise<Acks[T]> {
-    return this.#outbox.add(encode(type, fields))
   }
 
   #changed(state: ConnectionState, error: LinkroomError | undefined): void {

@@ -1,9 +1,11 @@
+import type { Acks } from '../protocol/socket.js'
 import type { Connection } from './connection.js'
 import { type ErrorFields, isPassing, LinkroomError, waitAfter } from './error.js'
-import type { Wire } from './wire.js'
+import { encode, type Fields, type Wire } from './wire.js'
 
 interface Entry {
   json: string
+  isSend: boolean
   resolve(ack: never): void
   reject(error: LinkroomError): void
   next: Entry | undefined
@@ -25,6 +27,8 @@ export class Outbox {
   #window = maxWindow
   /** Set from a passing error until its wait is over. Nothing leaves meanwhile, or it would overtake. */
   #holdMs: number | undefined
+  /** Once the server refuses a send for now, it refuses the rest of its run: those already on the wire. */
+  #run = 0
   #timer: ReturnType<typeof setTimeout> | undefined
   #closed: LinkroomError | undefined
 
@@ -33,10 +37,10 @@ export class Outbox {
   }
 
   /** Resolves to the command's ack. */
-  add<Ack>(json: string): Promise<Ack> {
+  add<T extends keyof Acks>(type: T, fields: Fields<T>): Promise<Acks[T]> {
     return new Promise((resolve, reject) => {
       if (this.#closed) throw this.#closed
-      const entry = { json, resolve, reject, next: undefined }
+      const entry = { json: encode(type, fields), isSend: type === 'send', resolve, reject, next: undefined }
       if (this.#first) (this.#last as Entry).next = entry
       else this.#first = entry
       this.#last = entry
@@ -65,7 +69,7 @@ export class Outbox {
   #send(wire: Wire, entry: Entry): void {
     this.#sent.add(entry)
     this.#inFlight++
-    wire.call(entry.json, (error, ack: never) => {
+    wire.call(entry.isSend ? `{"run":${this.#run},${entry.json.slice(1)}` : entry.json, (error, ack: never) => {
       this.#inFlight--
       if (error && isPassing(error)) this.#hold(error)
       else this.#settle(entry, error, ack)
@@ -88,6 +92,7 @@ export class Outbox {
 
   #release(): void {
     this.#holdMs = undefined
+    this.#run++
     this.#takeBack()
     this.pump()
   }
