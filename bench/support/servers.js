@@ -4,9 +4,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { adminToken } from '../../test/support/api.js'
-import { startServer } from '../../test/support/process.js'
-
-const probe = ['--expose-gc', '--import', new URL('./probe.js', import.meta.url).href]
+import { probed, startServer } from '../../test/support/process.js'
 
 export const scratchDir = () => mkdtempSync(join(tmpdir(), 'linkroom-bench-'))
 
@@ -20,15 +18,11 @@ async function startNode(settings, script, dir = scratchDir()) {
   const profile = process.env.PROFILE_DIR && !script ? ['--cpu-prof', `--cpu-prof-dir=${process.env.PROFILE_DIR}`] : []
   const server = await startServer(
     { LINKROOM_DATA_DIR: dir, ...settings },
-    { script, ipc: true, nodeFlags: [...probe, ...profile] },
+    { script, ...probed, nodeFlags: [...probed.nodeFlags, ...profile] },
   )
   return {
     ...server,
     cpu: () => cpuMicros(server.child.pid),
-    async ask(question) {
-      server.child.send(question)
-      return (await once(server.child, 'message'))[0].answer
-    },
     /** A new process on the same data and port. */
     async restart() {
       await server.kill('SIGTERM')

@@ -5,6 +5,9 @@ import { api } from './api.js'
 
 export const cli = join(import.meta.dirname, '../../dist/cli/main.js')
 
+/** Options for `startServer` under which `ask(question)` reaches `probe.js`. */
+export const probed = { ipc: true, nodeFlags: ['--expose-gc', '--import', new URL('./probe.js', import.meta.url).href] }
+
 /** Runs the `linkroom` command, or another `script`, with these settings alone. `exited` gives its code and output. */
 export function runCli(args, settings, { cwd = import.meta.dirname, nodeFlags = [], script = cli, ipc = false } = {}) {
   const child = spawn(process.execPath, [...nodeFlags, script, ...args], {
@@ -37,5 +40,9 @@ export async function startServer(settings, options) {
     run.child.kill(signal)
     return run.exited
   }
-  return { ...api(url), ...run, settings: { ...settings, LINKROOM_PORT: new URL(url).port }, kill }
+  async function ask(question) {
+    run.child.send(question)
+    return (await once(run.child, 'message'))[0].answer
+  }
+  return { ask, ...api(url), ...run, settings: { ...settings, LINKROOM_PORT: new URL(url).port }, kill }
 }

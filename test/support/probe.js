@@ -1,4 +1,4 @@
-// Preloaded into each Node server under test, peers included, to answer the benchmark's questions over IPC.
+// Preloaded into a Node server that is being measured, to answer questions about it over IPC.
 import { monitorEventLoopDelay } from 'node:perf_hooks'
 
 const delay = monitorEventLoopDelay({ resolution: 1 })

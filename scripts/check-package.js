@@ -1,0 +1,60 @@
+// Installs linkroom into an empty folder, as a user would, and has it do the main job.
+// From an `npm pack` tarball, or with --git from this repository's last commit.
+import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { adminToken } from '../test/support/api.js'
+import { startMirroredRoom } from '../test/support/mirrored-room.js'
+import { runCli, startServer } from '../test/support/process.js'
+import { startSite } from '../test/support/site.js'
+import { until } from '../test/support/app.js'
+
+const root = join(import.meta.dirname, '..')
+const dir = mkdtempSync(join(tmpdir(), 'linkroom-package-'))
+const run = (command, args, cwd = dir) => execFileSync(command, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] })
+process.on('exit', () => rmSync(dir, { recursive: true, force: true }))
+
+const source = process.argv.includes('--git')
+  ? `git+${pathToFileURL(root)}`
+  : join(dir, run('npm', ['pack', '--silent', '--pack-destination', dir], root).trim().split('\n').at(-1))
+writeFileSync(join(dir, 'package.json'), '{ "private": true, "type": "module" }')
+run('npm', ['install', source])
+assert.match(run('npx', ['--no', '--', 'linkroom', '--version']), /^\d+\.\d+\.\d+/)
+
+const settings = { LINKROOM_PORT: '0', LINKROOM_ADMIN_TOKEN: adminToken, LINKROOM_PREVIEW_ALLOW: '127.0.0.1' }
+const server = await startServer(settings, { cwd: dir, script: join(dir, 'node_modules/.bin/linkroom') })
+process.on('exit', () => server.child.kill())
+const site = await startSite()
+const { room, platforms } = await startMirroredRoom(server)
+
+const page = await server.anonymous.get('/')
+assert.ok(await server.anonymous.get(`/${page.match(/<script[^>]+src="(?:\.?\/)?([^"]+)"/)[1]}`), 'the web client is served')
+
+writeFileSync(
+  join(dir, 'client.ts'),
+  `import { connect, type RoomEvent } from 'linkroom/client'
+
+const client = await connect({ url: ${JSON.stringify(server.url)}, token: ${JSON.stringify(adminToken)} })
+await client.subscribe('${room.id}', (event: RoomEvent) => {
+  if (event.type !== 'message.created') return
+  console.log(event.message.links[0]?.preview?.title)
+  setTimeout(() => client.close(), 100)
+})
+const { seq } = await client.send('${room.id}', { text: '${site.url}/fast?title=Installed' })
+// @ts-expect-error: with its types found, a seq is no string.
+seq satisfies string
+`,
+)
+run(process.execPath, [join(root, 'node_modules/typescript/bin/tsc'), '--strict', '--module', 'nodenext', '--target', 'es2022', 'client.ts'])
+// The sample site lives in this process, so the client must not block it.
+const { stdout } = await runCli([], {}, { cwd: dir, script: join(dir, 'client.js') }).exited
+assert.equal(stdout.trim(), 'Installed')
+for (const [name, platform] of Object.entries(platforms)) {
+  await until(() => JSON.stringify(platform.accepted).includes('Installed'), `the card in ${name}`)
+}
+
+console.log('The installed package serves, previews, mirrors, and gives the SDK its types.')
+process.exit()
