@@ -1,4 +1,4 @@
-import { and, sql } from 'drizzle-orm'
+import { and, eq, isNotNull } from 'drizzle-orm'
 import { events } from '../events/tables.js'
 import { param, query, statement } from '../platform/database/index.js'
 import { AppError, quoted } from '../platform/errors.js'
@@ -21,8 +21,8 @@ const overwriteEvents = statement((orm, dialect) =>
   orm
     .update(events)
     .set({ data: param('data') })
-    // The type is a literal, or the partial index would not be used.
-    .where(and(sql`${events.type} = 'task.updated'`, dialect.among(events.messageId, 'ids'))),
+    // Only `isNotNull` lets the partial index be used.
+    .where(and(isNotNull(events.data), eq(events.type, 'task.updated'), dialect.among(events.messageId, 'ids'))),
 )
 
 function newTask({ type, number, url = null, fields = [], approverIds = [], notify }: TaskDraft): Task {

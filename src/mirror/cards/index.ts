@@ -4,10 +4,12 @@ import { deleted } from './deleted.js'
 import { edit } from './edit.js'
 import { memberJoined, memberLeft } from './member.js'
 import { message } from './message.js'
+import { taskCards } from './task.js'
 
 /** The first type that picks an event draws it, so particular types go before general ones. */
 export const cardTypes: CardType[] = [
   // A new type goes here.
+  ...taskCards,
   message,
   edit,
   deleted,
