@@ -7,14 +7,15 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { adminToken } from '../test/support/api.js'
+import { until } from '../test/support/app.js'
 import { startMirroredRoom } from '../test/support/mirrored-room.js'
 import { runCli, startServer } from '../test/support/process.js'
 import { startSite } from '../test/support/site.js'
-import { until } from '../test/support/app.js'
 
 const root = join(import.meta.dirname, '..')
 const dir = mkdtempSync(join(tmpdir(), 'linkroom-package-'))
-const run = (command, args, cwd = dir) => execFileSync(command, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] })
+const run = (command, args, cwd = dir) =>
+  execFileSync(command, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] })
 process.on('exit', () => rmSync(dir, { recursive: true, force: true }))
 
 const source = process.argv.includes('--git')
@@ -31,7 +32,10 @@ const site = await startSite()
 const { room, platforms } = await startMirroredRoom(server)
 
 const page = await server.anonymous.get('/')
-assert.ok(await server.anonymous.get(`/${page.match(/<script[^>]+src="(?:\.?\/)?([^"]+)"/)[1]}`), 'the web client is served')
+assert.ok(
+  await server.anonymous.get(`/${page.match(/<script[^>]+src="(?:\.?\/)?([^"]+)"/)[1]}`),
+  'the web client is served',
+)
 
 writeFileSync(
   join(dir, 'client.ts'),
@@ -48,7 +52,15 @@ const { seq } = await client.send('${room.id}', { text: '${site.url}/fast?title=
 seq satisfies string
 `,
 )
-run(process.execPath, [join(root, 'node_modules/typescript/bin/tsc'), '--strict', '--module', 'nodenext', '--target', 'es2022', 'client.ts'])
+run(process.execPath, [
+  join(root, 'node_modules/typescript/bin/tsc'),
+  '--strict',
+  '--module',
+  'nodenext',
+  '--target',
+  'es2022',
+  'client.ts',
+])
 // The sample site lives in this process, so the client must not block it.
 const { stdout } = await runCli([], {}, { cwd: dir, script: join(dir, 'client.js') }).exited
 assert.equal(stdout.trim(), 'Installed')

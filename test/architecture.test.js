@@ -20,12 +20,15 @@ const partOf = (path) => relative(src, path).split(sep)[0].replace(/\.js$/, '.ts
 const imports = readdirSync(src, { recursive: true })
   .filter((file) => /\.tsx?$/.test(file))
   .flatMap((file) =>
-    Array.from(readFileSync(join(src, file), 'utf8').matchAll(/(?:from |import\(|^import )'([^']+)'/gm), ([, target]) => ({
-      file,
-      target,
-      from: partOf(join(src, file)),
-      to: target.startsWith('.') ? partOf(join(src, dirname(file), target)) : undefined,
-    })),
+    Array.from(
+      readFileSync(join(src, file), 'utf8').matchAll(/(?:from |import\(|^import )'([^']+)'/gm),
+      ([, target]) => ({
+        file,
+        target,
+        from: partOf(join(src, file)),
+        to: target.startsWith('.') ? partOf(join(src, dirname(file), target)) : undefined,
+      }),
+    ),
   )
 
 t.test('the docs list every part of src/', async (t) => {

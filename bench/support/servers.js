@@ -16,12 +16,14 @@ export function cpuMicros(pid) {
 
 async function startNode(settings, script, dir = scratchDir()) {
   const profile = process.env.PROFILE_DIR && !script ? ['--cpu-prof', `--cpu-prof-dir=${process.env.PROFILE_DIR}`] : []
+  const started = performance.now()
   const server = await startServer(
     { LINKROOM_DATA_DIR: dir, ...settings },
     { script, ...probed, nodeFlags: [...probed.nodeFlags, ...profile] },
   )
   return {
     ...server,
+    startMs: performance.now() - started,
     cpu: () => cpuMicros(server.child.pid),
     /** A new process on the same data and port. */
     async restart() {

@@ -44,7 +44,11 @@ t.test(`${minutes} minutes of mixed work`, { timeout: (minutes + 2) * 60_000, sk
     [5, ({ user }) => user.get(`/api/rooms/${room.id}/messages`)],
     [3, ({ user }) => user.get('/api/rooms')],
     [3, ({ user }) => user.get(`/api/search?q=${encodeURIComponent('消息')}`)],
-    [1, async ({ user }) => user.send(room, '', { fileIds: [(await user.post(`/api/rooms/${room.id}/files?name=a.txt`, Buffer.alloc(20_000, 'a'))).id] })],
+    [
+      1,
+      async ({ user }) =>
+        user.send(room, '', { fileIds: [(await user.post(`/api/files?name=a.txt`, Buffer.alloc(20_000, 'a'))).id] }),
+    ],
   ]
   const totalWeight = jobs.reduce((sum, [weight]) => sum + weight, 0)
   function pick() {
@@ -76,14 +80,20 @@ t.test(`${minutes} minutes of mixed work`, { timeout: (minutes + 2) * 60_000, sk
       await sleep(minutes * 1500)
       const { heapUsed, rss } = await server.ask('memory')
       const wal = statSync(join(settings.LINKROOM_DATA_DIR, 'linkroom.db-wal')).size
-      samples.push({ heap: heapUsed / 1e6, resident: rss / 1e6, wal: wal / 1e6, handles: readdirSync(`/proc/${server.child.pid}/fd`).length })
+      samples.push({
+        heap: heapUsed / 1e6,
+        resident: rss / 1e6,
+        wal: wal / 1e6,
+        handles: readdirSync(`/proc/${server.child.pid}/fd`).length,
+      })
     }
   }
 
   await Promise.all([watch(), ...users.map(work)])
   t.same(failures, [], `${count} operations`)
   const quarter = samples.length >> 2
-  const peak = (field, from, to) => Math.round(Math.max(...samples.slice(from * quarter, to * quarter).map((sample) => sample[field])))
+  const peak = (field, from, to) =>
+    Math.round(Math.max(...samples.slice(from * quarter, to * quarter).map((sample) => sample[field])))
   for (const field of Object.keys(samples[0])) {
     const peaks = [0, 1, 2, 3].map((n) => peak(field, n, n + 1))
     t.ok(peaks[3] <= peaks[2] * 1.1 + 5, `${field} levels off; its peak in each quarter: ${peaks.join(', ')}`)
