@@ -1,0 +1,84 @@
+import t from 'tap'
+import { connect } from '../../dist/client/index.js'
+import { onPostgres, startApp } from '../support/app.js'
+import { hookRoom } from './support.js'
+
+async function botRoom(t, settings) {
+  const server = await hookRoom(t, { LINKROOM_BOT_TURNS: '5', ...settings })
+  const bots = await Promise.all(['Ping', 'Pong'].map((name) => server.user(name, 'bot')))
+  for (const { id } of bots) await server.ann.put(`/api/rooms/${server.room.id}/members/${id}`)
+  const say = async (who) => (await who.call('POST', `/api/rooms/${server.room.id}/messages`, { text: 'hi' })).status
+  /** The bots speak in turn. It resolves to how many messages passed, 30 at most. */
+  async function volley() {
+    let passed = 0
+    while (passed < 30 && (await say(bots[passed % 2])) === 201) passed++
+    return passed
+  }
+  return { ...server, bots, say, volley }
+}
+
+/** Has each bot answer every other one through its own server, and resolves to the first refusal. */
+function startLoop(t, room, bots, urls) {
+  return new Promise((resolve, reject) => {
+    const join = async ({ id, token }, at) => {
+      const client = await connect({ url: urls[at], token })
+      t.teardown(() => client.close())
+      await client.subscribe(room.id, ({ type, message }) => {
+        if (type === 'message.created' && message.sender.id !== id)
+          client.send(room.id, { text: 'no, you' }).catch(resolve)
+      })
+    }
+    Promise.all(bots.map(join))
+      .then(() => bots[0].send(room, 'you'))
+      .catch(reject)
+  })
+}
+
+t.test('two bots that answer each other are stopped, under the default settings', { timeout: 300_000 }, async (t) => {
+  const { url, ann, room, bots, logs } = await botRoom(t, { LINKROOM_BOT_TURNS: '' })
+  t.match(await startLoop(t, room, bots, [url, url]), { code: 'forbidden', message: /loop.*1000/ })
+  t.equal((await ann.get('/api/rooms')).rooms[0].unreadCount, 2_000)
+  t.match(logs.at(-1), { msg: 'stopped a loop of bots', roomId: room.id })
+})
+
+t.test('also when they use different servers', { skip: !onPostgres && 'needs TEST_DATABASE_URL' }, async (t) => {
+  const { url, room, bots, settings } = await botRoom(t)
+  const second = await startApp(t, settings)
+  t.match(await startLoop(t, room, bots, [url, second.url]), { code: 'forbidden', message: /loop/ })
+})
+
+t.test('a person speaking, or time, lets them go on', async (t) => {
+  const { ann, bots, user, say, volley } = await botRoom(t)
+  const { now } = Date
+  let skipped = 0
+  t.intercept(Date, 'now', { value: () => now() + skipped })
+  t.equal(await volley(), 10)
+  t.equal(await say(await user('Stranger')), 404)
+  t.equal(await say(bots[1]), 403)
+  await say(ann)
+  t.equal(await volley(), 10)
+  skipped += 10_001
+  t.equal(await volley(), 10)
+  await say(ann)
+  for (let turn = 0; turn < 20; turn++) {
+    skipped += 30_001
+    t.equal(await say(bots[turn % 2]), 201, 'bots on timers are no loop')
+  }
+})
+
+t.test("one bot's burst is one turn, and hooks are never held", async (t) => {
+  const { room, bots, post, say } = await botRoom(t)
+  await say(bots[1])
+  const socket = await bots[0].socket()
+  const acks = await Promise.all(Array.from({ length: 1_000 }, (_, at) => socket.send(room, `alert ${at}`)))
+  t.ok(acks.every(({ type }) => type === 'ack'))
+  const statuses = []
+  for (let turn = 0; turn < 8; turn++) statuses.push([(await post({ text: 'alert' })).status, await say(bots[0])])
+  t.same(statuses, [...Array(4).fill([200, 201]), ...Array(4).fill([200, 403])])
+})
+
+t.test('the guard can be lifted', async (t) => {
+  for (const settings of [{ LINKROOM_RATE_LIMIT: 'off' }, { LINKROOM_BOT_TURNS: '0' }]) {
+    t.equal(await (await botRoom(t, settings)).volley(), 30)
+  }
+})
