@@ -9,9 +9,25 @@ export const users = sqliteTable(
     nameKey: text().notNull(),
     kind: text({ enum: ['person', 'bot'] }).notNull(),
     admin: integer().notNull(),
+    /** Folded. */
+    username: text(),
+    passwordHash: text(),
+    /** The host application's id for one of its users. Such a user has no password, stored token or admin rights. */
+    sub: text(),
+    /** The last `name` claim that was taken from a JWT. */
+    claimedName: text(),
+    /** When the host application last named this user. A JWT from before then does not rename them. */
+    namedAt: integer(),
     createdAt: integer().notNull(),
+    /** Set for an erased user too. */
+    disabledAt: integer(),
+    erasedAt: integer(),
   },
-  (table) => [index('users_by_name').on(table.nameKey)],
+  (table) => [
+    index('users_by_name').on(table.nameKey, table.id),
+    uniqueIndex('users_by_username').on(table.username),
+    uniqueIndex('users_by_sub').on(table.sub),
+  ],
 )
 
 export const tokens = sqliteTable(
@@ -20,7 +36,50 @@ export const tokens = sqliteTable(
     id: text().primaryKey(),
     hash: text().notNull(),
     userId: text().notNull(),
+    kind: text({ enum: ['token', 'session'] }).notNull(),
+    name: text(),
     createdAt: integer().notNull(),
+    expiresAt: integer(),
   },
-  (table) => [uniqueIndex('tokens_by_hash').on(table.hash)],
+  (table) => [uniqueIndex('tokens_by_hash').on(table.hash), index('tokens_by_user').on(table.userId)],
+)
+
+export const invitations = sqliteTable(
+  'invitations',
+  {
+    id: text().primaryKey(),
+    hash: text().notNull(),
+    note: text(),
+    admin: integer().notNull(),
+    /** JSON. */
+    roomIds: text().notNull(),
+    uses: integer().notNull(),
+    maxUses: integer().notNull(),
+    createdBy: text().notNull(),
+    createdAt: integer().notNull(),
+    expiresAt: integer().notNull(),
+  },
+  (table) => [uniqueIndex('invitations_by_hash').on(table.hash)],
+)
+
+/** One for each start while there is no administrator, since a hashed code cannot be printed again. */
+export const setupCodes = sqliteTable('setup_codes', {
+  hash: text().primaryKey(),
+  expiresAt: integer().notNull(),
+})
+
+/** Password attempts that failed, or are still being checked. */
+export const passwordAttempts = sqliteTable(
+  'password_attempts',
+  {
+    id: text().primaryKey(),
+    /** A hash of the username, since people type passwords there by mistake. */
+    account: text().notNull(),
+    address: text().notNull(),
+    at: integer().notNull(),
+  },
+  (table) => [
+    index('password_attempts_by_account').on(table.account),
+    index('password_attempts_by_address').on(table.address),
+  ],
 )

@@ -1,3 +1,14 @@
 import type { Platform } from '../platform/index.js'
+import type { Features } from './context.js'
+import { handleErasure } from './erase.js'
+import { handleExport } from './export.js'
+import { handleRecords } from './records.js'
+import { handleSanctions } from './sanctions.js'
 
-export function createModeration(_platform: Platform, _features: object): void {}
+export function createModeration(platform: Platform, features: Features): void {
+  const context = { ...platform, ...features }
+  handleSanctions(context)
+  handleRecords(context)
+  handleErasure(context)
+  handleExport(context)
+}

@@ -75,7 +75,7 @@ export const roomEvents = [
   Type.Object({ type: Tag('member.unbanned'), ...who }),
 ] as const
 
-const forModerators = 'For moderators, owners and administrators, each over those of lower rank.'
+const forModerators = 'For owners and administrators, and for moderators over plain members.'
 
 export const roomRoutes = {
   'POST /api/rooms': {
@@ -91,9 +91,10 @@ export const roomRoutes = {
   },
   'POST /api/direct-rooms': {
     summary: 'Open your direct room with a person or a bot',
-    description: 'A pair has one. Answers 200 where it exists already.',
+    description:
+      'A pair has one: it answers 200 where that exists. With `forUserId`, an administrator opens it for that user.',
     access: 'user',
-    body: Input({ userId: Id }),
+    body: Input({ userId: Id, forUserId: Type.Optional(Id) }),
     reply: JoinedRoom,
     status: 201,
   },

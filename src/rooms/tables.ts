@@ -1,14 +1,22 @@
-import { index, integer, primaryKey, sqliteTable, text } from 'drizzle-orm/sqlite-core'
+import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core'
 
-export const rooms = sqliteTable('rooms', {
-  id: text().primaryKey(),
-  name: text().notNull(),
-  topic: text(),
-  visibility: text({ enum: ['private', 'public', 'direct'] }).notNull(),
-  previews: integer().notNull(),
-  createdAt: integer().notNull(),
-  archivedAt: integer(),
-})
+export const rooms = sqliteTable(
+  'rooms',
+  {
+    id: text().primaryKey(),
+    name: text().notNull(),
+    /** `foldName(name)`. */
+    nameKey: text().notNull(),
+    topic: text(),
+    visibility: text({ enum: ['private', 'public', 'direct'] }).notNull(),
+    /** A direct room's two user ids, sorted. */
+    pair: text(),
+    previews: integer().notNull(),
+    createdAt: integer().notNull(),
+    archivedAt: integer(),
+  },
+  (table) => [index('rooms_by_name').on(table.nameKey, table.id), uniqueIndex('rooms_by_pair').on(table.pair)],
+)
 
 export const members = sqliteTable(
   'members',
@@ -16,6 +24,25 @@ export const members = sqliteTable(
     roomId: text().notNull(),
     userId: text().notNull(),
     role: text({ enum: ['owner', 'moderator', 'member'] }).notNull(),
+    /** In a direct room, the other user. */
+    peerId: text(),
+    joinedAt: integer().notNull(),
   },
   (table) => [primaryKey({ columns: [table.roomId, table.userId] }), index('members_by_user').on(table.userId)],
 )
+
+/** Apart from `members`, so that leaving and joining again does not lift a mute. */
+export const mutes = sqliteTable(
+  'mutes',
+  {
+    roomId: text().notNull(),
+    userId: text().notNull(),
+    /** `untilLifted` where it has no end. */
+    until: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.roomId, table.userId] })],
+)
+
+export const bans = sqliteTable('bans', { roomId: text().notNull(), userId: text().notNull() }, (table) => [
+  primaryKey({ columns: [table.roomId, table.userId] }),
+])

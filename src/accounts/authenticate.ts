@@ -1,0 +1,82 @@
+import { and, eq, isNull } from 'drizzle-orm'
+import type { Actor } from '../platform/actor.js'
+import { param, query } from '../platform/database/index.js'
+import { AppError } from '../platform/errors.js'
+import { hashSecret } from '../platform/ids.js'
+import { type Context, toActor } from './context.js'
+import { userOfClaims } from './external.js'
+import type { VerifyJwt } from './jwt.js'
+import { tokens, users } from './tables.js'
+import { refColumns, scriptAdmin } from './users.js'
+
+export type Authenticate = (token: string) => Promise<Actor>
+
+const holderByHash = query((orm) =>
+  orm
+    .select({
+      ...refColumns,
+      admin: users.admin,
+      disabledAt: users.disabledAt,
+      credentialId: tokens.id,
+      expiresAt: tokens.expiresAt,
+    })
+    .from(tokens)
+    .innerJoin(users, eq(users.id, tokens.userId))
+    .where(eq(tokens.hash, param('hash'))),
+)
+const enabledUsers = query((orm, dialect) =>
+  orm
+    .select({ ...refColumns, admin: users.admin, sub: users.sub })
+    .from(users)
+    .where(and(dialect.among(users.id, 'ids'), isNull(users.disabledAt))),
+)
+const expiries = query((orm, dialect) =>
+  orm.select({ id: tokens.id, expiresAt: tokens.expiresAt }).from(tokens).where(dialect.among(tokens.id, 'ids')),
+)
+
+const refusal = (message: string): AppError => new AppError('unauthorized', message)
+const disabled = 'This account has been disabled.'
+
+export function createAuthenticate(context: Context, adminToken?: string, verifyJwt?: VerifyJwt): Authenticate {
+  const adminHash = adminToken && hashSecret(adminToken)
+
+  async function byJwt(token: string): Promise<Actor> {
+    if (!verifyJwt) throw refusal('The token looks like a JWT, and this server is not set up to accept JWTs.')
+    const claims = await verifyJwt(token)
+    const user = await userOfClaims(context, claims)
+    if (user.disabledAt !== null) throw refusal(disabled)
+    return { ...toActor(context, user), expiresAt: claims.expiresAt }
+  }
+
+  return async (token) => {
+    const hash = hashSecret(token)
+    if (hash === adminHash) return scriptAdmin
+    // Stored tokens hold no dots.
+    if (token.includes('.')) return byJwt(token)
+    const row = await holderByHash.first(context.db, { hash })
+    if (!row) throw refusal('The token is unknown or has been revoked.')
+    const { id, name, kind, credentialId, expiresAt } = row
+    if (row.disabledAt !== null) throw refusal(disabled)
+    if (expiresAt !== null && expiresAt <= Date.now()) throw refusal('The token has expired.')
+    return { id, name, kind, admin: row.admin === 1, confined: false, credentialId, expiresAt: expiresAt ?? undefined }
+  }
+}
+
+/** Two queries, however many actors. */
+export async function refreshActors(context: Context, actors: Actor[]): Promise<(Actor | undefined)[]> {
+  const among = (field: 'id' | 'credentialId'): { ids: string } => ({
+    ids: JSON.stringify([...new Set(actors.flatMap((actor) => actor[field] ?? []))]),
+  })
+  const enabled = new Map((await enabledUsers(context.db, among('id'))).map((user) => [user.id, user]))
+  const stored = new Map((await expiries(context.db, among('credentialId'))).map((row) => [row.id, row.expiresAt]))
+  const now = Date.now()
+  return actors.map((actor) => {
+    const { credentialId } = actor
+    const user = enabled.get(actor.id)
+    if (!user || (credentialId && !stored.has(credentialId))) return undefined
+    const expiresAt = credentialId ? (stored.get(credentialId) ?? undefined) : actor.expiresAt
+    return expiresAt !== undefined && expiresAt <= now
+      ? undefined
+      : { ...toActor(context, user), credentialId, expiresAt }
+  })
+}

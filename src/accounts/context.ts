@@ -1,0 +1,51 @@
+import { type Actor, userRef } from '../platform/actor.js'
+import type { Transaction } from '../platform/database/index.js'
+import type { Platform } from '../platform/index.js'
+import { isoTime } from '../platform/time.js'
+import type { Account } from '../protocol/accounts.js'
+import type { UserRef } from '../protocol/common.js'
+import type { UserRow } from './users.js'
+
+/** What invitations need of rooms, which are a layer above accounts. */
+export interface InvitedRooms {
+  /** Throws unless `actor` may add people to the room. */
+  check(tx: Transaction, actor: Actor, roomId: string): Promise<unknown>
+  add(tx: Transaction, roomId: string, user: UserRef, by: UserRef): Promise<unknown>
+}
+
+export interface Context extends Platform {
+  confinesExternal: boolean
+  registrationOpen: boolean
+  /** How long a session lasts unused. */
+  sessionMs: number
+  invitedRooms?: InvitedRooms
+}
+
+export function createContext(platform: Platform): Context {
+  const { env } = platform
+  return {
+    ...platform,
+    confinesExternal: env.choice('LINKROOM_JWT_ACCESS', ['confined', 'full']) !== 'full',
+    registrationOpen: env.choice('LINKROOM_REGISTRATION', ['closed', 'open']) === 'open',
+    sessionMs: (env.integer('LINKROOM_SESSION_DAYS', 1, 365) ?? 30) * 86_400_000,
+  }
+}
+
+export function timeOrNull(ms: number | null): string | null {
+  return ms === null ? null : isoTime(ms)
+}
+
+export function toActor(context: Context, user: Pick<UserRow, 'id' | 'name' | 'kind' | 'admin' | 'sub'>): Actor {
+  return { ...userRef(user), admin: user.admin === 1, confined: user.sub !== null && context.confinesExternal }
+}
+
+export function toAccount(context: Context, user: UserRow): Account {
+  return {
+    ...toActor(context, user),
+    username: user.username,
+    hasPassword: user.passwordHash !== null,
+    sub: user.sub,
+    createdAt: isoTime(user.createdAt),
+    disabledAt: timeOrNull(user.disabledAt),
+  }
+}

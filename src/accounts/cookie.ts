@@ -1,0 +1,50 @@
+import { fastifyCookie } from '@fastify/cookie'
+import type { FastifyReply, FastifyRequest } from 'fastify'
+import { AppError } from '../platform/errors.js'
+import type { Settings } from '../platform/settings.js'
+
+const name = 'linkroom_session'
+
+/** The most that browsers allow. The stored session is what expires. */
+const maxAge = 400 * 86_400
+
+/** The session token in a request's cookie. Throws where a page of another origin made the browser send it. */
+export function readSessionCookie(settings: Settings, request: FastifyRequest): string | undefined {
+  const { cookie, upgrade } = request.headers
+  const token = cookie && fastifyCookie.parse(cookie)[name]
+  if (!token) return undefined
+  // Another origin cannot read the answer to a GET, but it can read a socket.
+  if (upgrade || (request.method !== 'GET' && request.method !== 'HEAD')) requireSameOrigin(settings, request)
+  return token
+}
+
+/** Sets the cookie, or with no token clears it. */
+export function writeSessionCookie(request: FastifyRequest, reply: FastifyReply, token?: string): void {
+  // The browser's own word on its scheme holds behind any proxy.
+  const secure = request.protocol === 'https' || request.headers.origin?.startsWith('https:')
+  const options = { path: '/', httpOnly: true, sameSite: 'lax', secure, maxAge: token ? maxAge : 0 } as const
+  reply.header('set-cookie', fastifyCookie.serialize(name, token ?? '', options))
+}
+
+export function requireSameOrigin(settings: Settings, request: FastifyRequest): void {
+  if (isSameOrigin(settings, request)) return
+  throw new AppError(
+    'forbidden',
+    "A session cookie works only from linkroom's own pages; other origins use a token. Behind a proxy, set " +
+      'LINKROOM_PUBLIC_URL or pass the Host header on.',
+  )
+}
+
+function isSameOrigin({ publicUrl }: Settings, request: FastifyRequest): boolean {
+  const { origin, 'sec-fetch-site': site } = request.headers
+  if (site) return site === 'same-origin'
+  // Browsers leave Sec-Fetch-Site out over plain HTTP and on sockets, and then send Origin. With neither, it is no browser.
+  if (origin === undefined) return true
+  if (!URL.canParse(origin)) return false
+  const page = new URL(origin)
+  const known = publicUrl === undefined ? undefined : new URL(publicUrl)
+  if (page.host === known?.host) return page.origin === known.origin
+  // A proxy may have ended TLS unannounced, so only a request known to be secure rules a scheme out.
+  const own = `${request.protocol === 'https' ? 'https:' : page.protocol}//${request.host}`
+  return URL.canParse(own) && page.origin !== 'null' && new URL(own).origin === page.origin
+}

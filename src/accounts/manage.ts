@@ -1,0 +1,93 @@
+import { eq, or } from 'drizzle-orm'
+import { userRef } from '../platform/actor.js'
+import { param, query, type Transaction } from '../platform/database/index.js'
+import type { UserRef } from '../protocol/common.js'
+import type { BodyOf } from '../protocol/routes.js'
+import { type Context, toAccount } from './context.js'
+import { foldName, nameColumns } from './names.js'
+import { byName, equalsIfGiven, holdsSearch, pageByName } from './paging.js'
+import { usernameFor } from './passwords.js'
+import { renewSession } from './sessions.js'
+import { users } from './tables.js'
+import { deleteTokensOf, issueToken } from './tokens.js'
+import {
+  addUser,
+  blankUser,
+  isAccount,
+  refuseExternal,
+  refuseLastAdministrator,
+  requireAccount,
+  saveUser,
+  type UserRow,
+  userById,
+} from './users.js'
+
+const erasedName = 'Deleted user'
+
+const listAccounts = query((orm) =>
+  byName(
+    orm.select().from(users),
+    users,
+    isAccount,
+    equalsIfGiven(users.kind, 'kind'),
+    or(holdsSearch(users.nameKey), holdsSearch(users.username), eq(users.sub, param('sub'))),
+  ),
+)
+
+/** Leaves only the user's id, which events and deleted messages refer to. */
+export async function eraseAccount({ bus }: Context, tx: Transaction, userId: string): Promise<UserRef> {
+  const user = await requireAccount(tx, userId)
+  await refuseLastAdministrator(tx, user)
+  await deleteTokensOf(tx, { userId })
+  const gone = { name: erasedName, nameKey: foldName(erasedName), disabledAt: tx.now, erasedAt: tx.now }
+  return userRef(await saveUser(bus, tx, { ...user, ...blankUser, ...gone }))
+}
+
+async function changed(tx: Transaction, user: UserRow, change: BodyOf<'PATCH /api/users/:userId'>): Promise<UserRow> {
+  const { name, username, admin, disabled } = change
+  if (admin) refuseExternal(user, 'be administrators')
+  if (admin === false || disabled) await refuseLastAdministrator(tx, user)
+  return {
+    ...user,
+    ...(name !== undefined && nameColumns(name)),
+    ...(username !== undefined && { username: await usernameFor(tx, user, username) }),
+    ...(admin !== undefined && { admin: Number(admin) }),
+    ...(disabled !== undefined && { disabledAt: disabled ? (user.disabledAt ?? tx.now) : null }),
+  }
+}
+
+export function handleAccounts(context: Context): void {
+  const { api, db, bus } = context
+
+  api.handle('GET /api/me', async ({ actor }) => {
+    await renewSession(context, actor)
+    return toAccount(context, (await userById.first(db, { id: actor.id })) as UserRow)
+  })
+
+  api.handle('PATCH /api/me', ({ actor, body }) =>
+    db.write(async (tx) => {
+      const user = await requireAccount(tx, actor.id)
+      refuseExternal(user, 'rename themselves here')
+      return toAccount(context, await saveUser(bus, tx, await changed(tx, user, body)))
+    }),
+  )
+
+  api.handle('POST /api/users', ({ body: { name, kind, admin = false } }) =>
+    db.write(async (tx) => {
+      const user = await addUser(tx, { name, kind, admin: Number(admin) })
+      return { ...userRef(user), token: (await issueToken(tx, user.id)).token }
+    }),
+  )
+
+  api.handle('PATCH /api/users/:userId', ({ params, body }) =>
+    db.write(async (tx) => {
+      const user = await changed(tx, await requireAccount(tx, params.userId), body)
+      return toAccount(context, await saveUser(bus, tx, user))
+    }),
+  )
+
+  api.handle('GET /api/accounts', async ({ query: wanted }) => {
+    const { rows, next } = await pageByName(db, listAccounts, wanted, { kind: wanted.kind ?? '', sub: wanted.q ?? '' })
+    return { accounts: rows.map((user) => toAccount(context, user)), next }
+  })
+}

@@ -1,0 +1,82 @@
+import { randomInt } from 'node:crypto'
+import type { Bus } from '../platform/bus.js'
+import type { Database, Reader, Transaction } from '../platform/database/index.js'
+import { AppError } from '../platform/errors.js'
+import type { Context } from './context.js'
+import { hashPassword } from './password-hash.js'
+import { forgetAttempts, tryPassword } from './throttle.js'
+import { deleteOtherSessions, refuseExpiringToken } from './tokens.js'
+import { freeUsername, refuseExternal, requireAccount, saveUser, type UserRow } from './users.js'
+
+/** Without the characters that are mistaken for one another. */
+const alphabet = 'abcdefghjkmnpqrstuvwxyz23456789'
+
+function randomPassword(): string {
+  const group = (): string => Array.from({ length: 5 }, () => alphabet[randomInt(alphabet.length)]).join('')
+  return Array.from({ length: 4 }, group).join('-')
+}
+
+/** The username that a user will sign in with: `given`, or else the one that they have. */
+export async function usernameFor(from: Reader, user: UserRow, given: string | undefined): Promise<string> {
+  refuseExternal(user, 'have a username or a password here')
+  if (user.kind === 'bot') throw new AppError('forbidden', 'A bot signs in with a token, not a password.')
+  if (given !== undefined) return freeUsername(from, given, user.id)
+  if (user.username === null) throw new AppError('invalid', 'username is required: the account has none yet.')
+  return user.username
+}
+
+async function storePassword(
+  bus: Bus | undefined,
+  tx: Transaction,
+  user: UserRow,
+  change: { username: string | undefined; passwordHash: string; keptSessionId?: string },
+): Promise<string> {
+  const username = await usernameFor(tx, user, change.username)
+  await saveUser(bus, tx, { ...user, username, passwordHash: change.passwordHash })
+  await deleteOtherSessions(tx, { userId: user.id, keptId: change.keptSessionId ?? '' })
+  await forgetAttempts(tx, username)
+  return username
+}
+
+/** Gives a person a random password and ends their sessions. With no bus, their sockets close at the next heartbeat. */
+export async function resetPassword(
+  { db, bus }: { db: Database; bus?: Bus },
+  userId: string,
+  username?: string,
+): Promise<{ username: string; password: string }> {
+  const password = randomPassword()
+  const passwordHash = await hashPassword(password)
+  return db.write(async (tx) => ({
+    username: await storePassword(bus, tx, await requireAccount(tx, userId), { username, passwordHash }),
+    password,
+  }))
+}
+
+export function handlePasswords(context: Context): void {
+  const { api, db, bus } = context
+  const limitChanges = context.rateLimit({ of: 'password changes', burst: 10, perSecond: 1 / 60 })
+  // Not `unauthorized`, which clients take to mean that their session has ended.
+  const wrong = (): AppError => new AppError('forbidden', 'The current password is wrong.')
+
+  api.handle('PUT /api/me/password', async ({ actor, body, request }) => {
+    const before = await requireAccount(db, actor.id)
+    await usernameFor(db, before, body.username)
+    if (before.passwordHash !== null) {
+      if (body.current === undefined) throw new AppError('invalid', 'current is required: the account has a password.')
+      const attempt = { username: before.username ?? '', ip: request.ip, password: body.current }
+      if (!(await tryPassword(db, attempt, before.passwordHash))) throw wrong()
+    }
+    limitChanges(actor.id)
+    const passwordHash = await hashPassword(body.password)
+    await db.write(async (tx) => {
+      const user = await requireAccount(tx, actor.id)
+      if (user.passwordHash !== before.passwordHash) throw wrong()
+      await refuseExpiringToken(tx, actor.credentialId)
+      await storePassword(bus, tx, user, { username: body.username, passwordHash, keptSessionId: actor.credentialId })
+    })
+  })
+
+  api.handle('POST /api/users/:userId/password', ({ params, body }) =>
+    resetPassword(context, params.userId, body.username),
+  )
+}

@@ -1,0 +1,46 @@
+import type { Actor } from '../platform/actor.js'
+import { AppError } from '../platform/errors.js'
+import { isoTime } from '../platform/time.js'
+import type { Token } from '../protocol/accounts.js'
+import { type Context, timeOrNull } from './context.js'
+import { deleteToken, issueToken, liveTokens, refuseExpiringToken, type TokenRow } from './tokens.js'
+import { announceChange, refuseExternal, requireAccount } from './users.js'
+
+function toToken(actor: Actor, { id, kind, name, createdAt, expiresAt }: TokenRow): Token {
+  const current = id === actor.credentialId
+  return { id, kind, name, current, createdAt: isoTime(createdAt), expiresAt: timeOrNull(expiresAt) }
+}
+
+/** The id of the user whose tokens a path names. */
+function holderId(actor: Actor, { userId }: { userId: string }): string {
+  if (userId === 'me' || userId === actor.id) return actor.id
+  if (!actor.admin) throw new AppError('forbidden', "Only an administrator may manage another user's tokens.")
+  return userId
+}
+
+export function handleTokens({ api, db, bus }: Context): void {
+  api.handle('GET /api/users/:userId/tokens', async ({ actor, params }) => {
+    const { id: userId } = await requireAccount(db, holderId(actor, params))
+    return { tokens: (await liveTokens(db, { userId, now: Date.now() })).map((row) => toToken(actor, row)) }
+  })
+
+  api.handle('POST /api/users/:userId/tokens', ({ actor, params, body: { name, expiresIn } }) =>
+    db.write(async (tx) => {
+      const user = await requireAccount(tx, holderId(actor, params))
+      refuseExternal(user, 'have stored tokens')
+      await refuseExpiringToken(tx, actor.credentialId)
+      const issued = await issueToken(tx, user.id, { name, expiresAt: expiresIn ? tx.now + expiresIn * 1000 : null })
+      return { ...toToken(actor, issued), token: issued.token }
+    }),
+  )
+
+  api.handle('DELETE /api/users/:userId/tokens/:tokenId', ({ actor, params }) =>
+    db.write(async (tx) => {
+      const userId = holderId(actor, params)
+      if (!(await deleteToken(tx, { userId, id: params.tokenId }))) {
+        throw new AppError('not_found', 'The user has no such token.')
+      }
+      announceChange(bus, tx, userId)
+    }),
+  )
+}

@@ -1,0 +1,57 @@
+import { and, desc, eq, gt, isNull, lte, ne, or } from 'drizzle-orm'
+import { inserter, param, query, statement, type Transaction } from '../platform/database/index.js'
+import { AppError } from '../platform/errors.js'
+import { hashSecret, newId, newSecret } from '../platform/ids.js'
+import { tokens } from './tables.js'
+
+export type TokenRow = typeof tokens.$inferSelect
+
+/** Of each kind, for one user. */
+const maxTokens = 100
+
+const ofUser = eq(tokens.userId, param('userId'))
+const insertToken = inserter(tokens)
+export const tokenById = query((orm) =>
+  orm
+    .select()
+    .from(tokens)
+    .where(eq(tokens.id, param('id'))),
+)
+export const liveTokens = query((orm) =>
+  orm
+    .select()
+    .from(tokens)
+    .where(and(ofUser, or(isNull(tokens.expiresAt), gt(tokens.expiresAt, param('now')))))
+    .orderBy(desc(tokens.id)),
+)
+export const deleteToken = statement((orm) => orm.delete(tokens).where(and(ofUser, eq(tokens.id, param('id')))))
+export const deleteTokensOf = statement((orm) => orm.delete(tokens).where(ofUser))
+export const deleteOtherSessions = statement((orm) =>
+  orm.delete(tokens).where(and(ofUser, eq(tokens.kind, 'session'), ne(tokens.id, param('keptId')))),
+)
+export const deleteExpiredTokens = statement((orm) => orm.delete(tokens).where(lte(tokens.expiresAt, param('now'))))
+
+/** Stores the hash of a new token. At the limit, a session takes the place of the oldest. */
+export async function issueToken(
+  tx: Transaction,
+  userId: string,
+  { kind = 'token', name = null, expiresAt = null }: Partial<Pick<TokenRow, 'kind' | 'name' | 'expiresAt'>> = {},
+): Promise<TokenRow & { token: string }> {
+  const held = (await liveTokens(tx, { userId, now: tx.now })).filter((each) => each.kind === kind)
+  for (const { id } of held.slice(maxTokens - 1)) {
+    if (kind === 'token') throw new AppError('too_large', `A user can have ${maxTokens} tokens. Revoke one first.`)
+    await deleteToken(tx, { userId, id })
+  }
+  const token = newSecret('lr')
+  const row = { id: newId(), hash: hashSecret(token), userId, kind, name, createdAt: tx.now, expiresAt }
+  await insertToken(tx, row)
+  return { ...row, token }
+}
+
+/** Otherwise the holder of a short-lived token could give themselves a lasting way in. */
+export async function refuseExpiringToken(tx: Transaction, credentialId: string | undefined): Promise<void> {
+  const used = await tokenById.first(tx, { id: credentialId ?? '' })
+  if (used?.kind === 'token' && used.expiresAt !== null) {
+    throw new AppError('forbidden', 'A token that expires cannot create other credentials.')
+  }
+}

@@ -1,0 +1,142 @@
+import { and, eq, isNull, ne } from 'drizzle-orm'
+import type { Actor } from '../platform/actor.js'
+import { type Bus, topic } from '../platform/bus.js'
+import {
+  everyColumn,
+  inserter,
+  param,
+  query,
+  type Reader,
+  statement,
+  type Transaction,
+} from '../platform/database/index.js'
+import { AppError, quoted } from '../platform/errors.js'
+import { newId } from '../platform/ids.js'
+import type { UserRef } from '../protocol/common.js'
+import { cleanUsername, foldName, nameColumns, systemUser } from './names.js'
+import { users } from './tables.js'
+
+export type UserRow = typeof users.$inferSelect
+export type NewUser = Pick<UserRow, 'name' | 'kind'> & Partial<UserRow>
+
+/** A user's name, rights or credentials changed: whoever holds an `Actor` of theirs should `refresh` it. */
+export const userChanged = topic<{ userId: string }>('user.changed')
+
+/** Who `LINKROOM_ADMIN_TOKEN` acts as. */
+export const scriptAdmin: Actor = { id: 'admin', name: 'Administrator', kind: 'bot', admin: true, confined: false }
+
+/** The lock of writes that name none, under which accounts change. A write that names rooms adds it to them. */
+export const accountsLock = 'global'
+
+export const refColumns = { id: users.id, name: users.name, kind: users.kind }
+
+/** Leaves out the two users that the server makes itself, and those that were erased. */
+export const isAccount = and(ne(users.id, systemUser.id), ne(users.id, scriptAdmin.id), isNull(users.erasedAt))
+
+/** The columns that a user may be without. */
+export const blankUser = {
+  admin: 0,
+  username: null,
+  passwordHash: null,
+  sub: null,
+  claimedName: null,
+  namedAt: null,
+  disabledAt: null,
+  erasedAt: null,
+} as const
+
+const insertUser = inserter(users)
+const updateUser = statement((orm) =>
+  orm
+    .update(users)
+    .set(everyColumn(users, 'id', 'kind', 'createdAt'))
+    .where(eq(users.id, param('id'))),
+)
+const refsByIds = query((orm, dialect) => orm.select(refColumns).from(users).where(dialect.among(users.id, 'ids')))
+export const userById = query((orm) =>
+  orm
+    .select()
+    .from(users)
+    .where(eq(users.id, param('id'))),
+)
+export const userByUsername = query((orm) =>
+  orm
+    .select()
+    .from(users)
+    .where(eq(users.username, param('username'))),
+)
+
+/** The people who can administer. Bots do not count: nobody can sign in as one to mend things. */
+export const administrators = query((orm) =>
+  orm
+    .select({ id: users.id, username: users.username })
+    .from(users)
+    .where(and(eq(users.admin, 1), eq(users.kind, 'person'), isNull(users.disabledAt))),
+)
+
+export async function findRefs(from: Reader, ids: Iterable<string>): Promise<Map<string, UserRef>> {
+  return new Map((await refsByIds(from, { ids: JSON.stringify([...ids]) })).map((user) => [user.id, user]))
+}
+
+export function noSuchUser(id: string): AppError {
+  return new AppError('not_found', `There is no user ${quoted(id)}.`)
+}
+
+/** A user who can be changed. */
+export async function requireAccount(from: Reader, id: string): Promise<UserRow> {
+  if (id === systemUser.id || id === scriptAdmin.id) {
+    throw new AppError('forbidden', `The user ${quoted(id)} is built in, and cannot be changed or given credentials.`)
+  }
+  const user = await userById.first(from, { id })
+  if (!user || user.erasedAt !== null) throw noSuchUser(id)
+  return user
+}
+
+/** `what` completes "The host application's users cannot…". */
+export function refuseExternal(user: UserRow, what: string): void {
+  if (user.sub !== null) throw new AppError('forbidden', `The host application's users cannot ${what}.`)
+}
+
+export async function refuseLastAdministrator(tx: Transaction, user: UserRow): Promise<void> {
+  const all = await administrators(tx)
+  if (all.length === 1 && all[0]?.id === user.id) {
+    throw new AppError('conflict', 'This is the last administrator. Make another person one first.')
+  }
+}
+
+/** `given` as it is stored, once it is sure that nobody but `ownerId` has it. */
+export async function freeUsername(from: Reader, given: string, ownerId?: string): Promise<string> {
+  const username = cleanUsername(given)
+  const holder = await userByUsername.first(from, { username })
+  if (holder && holder.id !== ownerId) throw new AppError('conflict', `The username ${quoted(username)} is taken.`)
+  return username
+}
+
+export async function addUser(tx: Transaction, fields: NewUser): Promise<UserRow> {
+  const user = { ...blankUser, id: newId(), createdAt: tx.now, ...fields, ...nameColumns(fields.name) }
+  await insertUser(tx, user)
+  return user
+}
+
+export async function addBuiltIn(tx: Transaction, { id, name, kind }: UserRef, admin: boolean): Promise<void> {
+  await insertUser(tx, {
+    ...blankUser,
+    id,
+    name,
+    nameKey: foldName(name),
+    kind,
+    admin: Number(admin),
+    createdAt: tx.now,
+  })
+}
+
+export function announceChange(bus: Bus | undefined, tx: Transaction, userId: string): void {
+  tx.afterCommit(() => bus?.publish(userChanged, { userId }))
+}
+
+/** Stores a whole row that was read in the same write: `accountsLock` keeps others out meanwhile. */
+export async function saveUser(bus: Bus | undefined, tx: Transaction, user: UserRow): Promise<UserRow> {
+  await updateUser(tx, user)
+  announceChange(bus, tx, user.id)
+  return user
+}

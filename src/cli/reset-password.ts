@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { administrators, foldUsername, resetPassword as reset, userByUsername } from '../accounts/index.js'
+import { openDatabase } from '../platform/database/index.js'
+import { databaseFileName } from '../platform/database/sqlite.js'
+import { Env } from '../platform/env.js'
+import { AppError, OperatorError, quoted } from '../platform/errors.js'
+import { createLogger } from '../platform/log.js'
+import { readSettings } from '../platform/settings.js'
+
+/** Prints a new random password, so that none is left in the shell's history. The server may be running. */
+export async function resetPassword(settings: Record<string, string | undefined>, username: string): Promise<void> {
+  const common = readSettings(new Env(settings))
+  if (!common.databaseUrl && !existsSync(join(common.dataDir, databaseFileName))) {
+    throw new OperatorError(`LINKROOM_DATA_DIR: there is no database in ${common.dataDir}.`)
+  }
+  const db = await openDatabase(common, await createLogger('silent'), { asServer: false })
+  try {
+    const user = await userByUsername.first(db, { username: foldUsername(username) })
+    if (!user) {
+      const known = (await administrators(db)).flatMap((admin) => admin.username ?? [])
+      const hint = known.length > 0 ? ` The administrators are: ${known.join(', ')}.` : ''
+      throw new OperatorError(`Nobody has the username ${quoted(username)}.${hint}`)
+    }
+    const { password } = await reset({ db }, user.id)
+    console.log(`The new password of ${user.username} is ${password}`)
+    if (user.disabledAt !== null) console.error('The account is disabled: an administrator must enable it first.')
+  } catch (error) {
+    throw error instanceof AppError ? new OperatorError(error.message) : error
+  } finally {
+    await db.close()
+  }
+}

@@ -1,0 +1,112 @@
+import { and, eq, gt } from 'drizzle-orm'
+import { byName, pageByName, refColumns, timeOrNull } from '../accounts/index.js'
+import { users } from '../accounts/tables.js'
+import { type Actor, userRef } from '../platform/actor.js'
+import type { Orm } from '../platform/database/driver.js'
+import { inserter, param, query, statement, type Transaction } from '../platform/database/index.js'
+import { AppError } from '../platform/errors.js'
+import type { UserRef } from '../protocol/common.js'
+import type { Role } from '../protocol/rooms.js'
+import { notAMember, ofUserInRoom, untilLifted } from '../rooms/index.js'
+import { bans, mutes } from '../rooms/tables.js'
+import type { Context } from './context.js'
+import { type Entry, record } from './records.js'
+
+interface Call {
+  actor: Actor
+  params: { roomId: string; userId: string }
+}
+
+/** Does one thing to a user, and gives its record, or nothing where it was so already. */
+type Act = (tx: Transaction, who: { user: UserRef; by: UserRef }, role: Role | undefined) => Promise<Entry | undefined>
+
+const insertMute = inserter(mutes)
+const deleteMute = statement((orm) => orm.delete(mutes).where(ofUserInRoom(mutes)))
+const deleteLiveMute = statement((orm) =>
+  orm.delete(mutes).where(and(ofUserInRoom(mutes), gt(mutes.until, param('now')))),
+)
+const insertBan = inserter(bans)
+const deleteBan = statement((orm) => orm.delete(bans).where(ofUserInRoom(bans)))
+const selectBanned = (orm: Orm) =>
+  orm
+    .select({ ...refColumns, nameKey: users.nameKey })
+    .from(bans)
+    .innerJoin(users, eq(users.id, bans.userId))
+const oneBanned = query((orm) => selectBanned(orm).where(ofUserInRoom(bans)))
+const listBanned = query((orm) => byName(selectBanned(orm), users, eq(bans.roomId, param('roomId'))))
+
+/** Checks the caller's rank over the user, acts, and records who did it, in one transaction. */
+function moderate({ db, rooms }: Context, { actor, params: { roomId, userId } }: Call, act: Act): Promise<void> {
+  return db.write(
+    async (tx) => {
+      const { manages } = await rooms.access(tx, actor, roomId, 'moderate')
+      // A confined moderator no longer shares the room with someone who is banned from it.
+      const user = (await oneBanned.first(tx, { roomId, userId })) ?? (await rooms.requireUser(tx, actor, userId))
+      const role = await rooms.roleOf(tx, roomId, userId)
+      if (userId === actor.id && !actor.admin) throw new AppError('forbidden', 'You cannot moderate yourself.')
+      if (role && role !== 'member' && !manages) {
+        throw new AppError('forbidden', 'A moderator cannot do this to another moderator or an owner.')
+      }
+      const entry = await act(tx, { user: userRef(user), by: userRef(actor) }, role)
+      if (entry) await record(tx, { roomId, userId, byId: actor.id }, entry)
+    },
+    [roomId],
+  )
+}
+
+/** Mutes, kicks and bans. `rooms` reads the tables of the first and the last, to decide who may write and join. */
+export function handleSanctions(context: Context): void {
+  const { api, db, rooms, events } = context
+
+  api.handle('DELETE /api/rooms/:roomId/members/:userId', (call) => {
+    const { roomId, userId } = call.params
+    if (userId === call.actor.id) return rooms.leave(call.actor, roomId)
+    return moderate(context, call, async (tx, { user, by }) =>
+      (await rooms.removeMember(tx, roomId, user, by)) ? { action: 'kick', reason: call.query.reason } : undefined,
+    )
+  })
+
+  api.handle('PUT /api/rooms/:roomId/mutes/:userId', (call) =>
+    moderate(context, call, async (tx, who, role) => {
+      if (!role) throw notAMember(who.user)
+      const { seconds, reason } = call.body
+      const until = seconds === undefined ? null : tx.now + seconds * 1000
+      await deleteMute(tx, call.params)
+      await insertMute(tx, { ...call.params, until: until ?? untilLifted })
+      await events.append(tx, call.params.roomId, { type: 'member.muted', ...who, until: timeOrNull(until) })
+      return { action: 'mute', reason, until }
+    }),
+  )
+
+  api.handle('DELETE /api/rooms/:roomId/mutes/:userId', (call) =>
+    moderate(context, call, async (tx, who) => {
+      if (!(await deleteLiveMute(tx, { ...call.params, now: tx.now }))) return undefined
+      await events.append(tx, call.params.roomId, { type: 'member.unmuted', ...who })
+      return { action: 'unmute' }
+    }),
+  )
+
+  api.handle('PUT /api/rooms/:roomId/bans/:userId', (call) =>
+    moderate(context, call, async (tx, who) => {
+      const { roomId } = call.params
+      if (!(await insertBan(tx, call.params))) return undefined
+      await events.append(tx, roomId, { type: 'member.banned', ...who })
+      await rooms.removeMember(tx, roomId, who.user, who.by, 'banned')
+      return { action: 'ban', reason: call.body.reason }
+    }),
+  )
+
+  api.handle('DELETE /api/rooms/:roomId/bans/:userId', (call) =>
+    moderate(context, call, async (tx, who) => {
+      if (!(await deleteBan(tx, call.params))) return undefined
+      await events.append(tx, call.params.roomId, { type: 'member.unbanned', ...who })
+      return { action: 'unban' }
+    }),
+  )
+
+  api.handle('GET /api/rooms/:roomId/bans', async ({ actor, params: { roomId }, query: wanted }) => {
+    await rooms.access(db, actor, roomId, 'moderate')
+    const { rows, next } = await pageByName(db, listBanned, wanted, { roomId })
+    return { users: rows.map(userRef), next }
+  })
+}

@@ -1,0 +1,90 @@
+import { and, eq, type SQL, type SQLWrapper } from 'drizzle-orm'
+import type { Actor } from '../platform/actor.js'
+import { param, query, type Reader } from '../platform/database/index.js'
+import { AppError } from '../platform/errors.js'
+import { isoTime } from '../platform/time.js'
+import type { Mute, Role, Room } from '../protocol/rooms.js'
+import { members, mutes, rooms } from './tables.js'
+
+/**
+ * An administrator has every right but `write` in every room but a direct one.
+ * - `see`: may know that the room exists: a member or, for a public room, anyone who is not confined.
+ * - `read`: a member.
+ * - `write`: a member who is not muted, in a room that is not archived.
+ * - `moderate`: a moderator or an owner.
+ * - `manage`: an owner.
+ */
+export type Need = 'see' | 'read' | 'write' | 'moderate' | 'manage'
+
+export interface Access {
+  /** Undefined for one who is not a member. */
+  role: Role | undefined
+  /** May delete others' messages, and mute, kick and ban. */
+  moderates: boolean
+  manages: boolean
+  previews: boolean
+  visibility: Room['visibility']
+  archived: boolean
+  muted: Mute | null
+}
+
+export const untilLifted = Number.MAX_SAFE_INTEGER
+
+/** The row of `members`, `mutes` or `bans` that the parameters `roomId` and `userId` name. */
+export function ofUserInRoom(table: { roomId: SQLWrapper; userId: SQLWrapper }): SQL | undefined {
+  return and(eq(table.roomId, param('roomId')), eq(table.userId, param('userId')))
+}
+
+export function toMute(until: number | null): Mute | null {
+  if (until === null || until <= Date.now()) return null
+  return { until: until === untilLifted ? null : isoTime(until) }
+}
+
+const standing = query((orm) =>
+  orm
+    .select({
+      visibility: rooms.visibility,
+      previews: rooms.previews,
+      archivedAt: rooms.archivedAt,
+      role: members.role,
+      mutedUntil: mutes.until,
+    })
+    .from(rooms)
+    .leftJoin(members, ofUserInRoom(members))
+    .leftJoin(mutes, ofUserInRoom(mutes))
+    .where(eq(rooms.id, param('roomId'))),
+)
+
+export async function access(from: Reader, actor: Actor, roomId: string, need: Need): Promise<Access> {
+  const row = await standing.first(from, { roomId, userId: actor.id })
+  const oversees = actor.admin && row?.visibility !== 'direct'
+  if (!row || !(row.role || oversees || (row.visibility === 'public' && !actor.confined))) {
+    throw new AppError('not_found', 'There is no such room, or you are not a member of it.')
+  }
+  const manages = oversees || row.role === 'owner'
+  const granted: Access = {
+    role: row.role ?? undefined,
+    moderates: manages || row.role === 'moderator',
+    manages,
+    previews: row.previews === 1,
+    visibility: row.visibility,
+    archived: row.archivedAt !== null,
+    muted: toMute(row.mutedUntil),
+  }
+  const refusal = whyNot(granted, need)
+  if (refusal) throw new AppError('forbidden', refusal)
+  return granted
+}
+
+function whyNot({ role, moderates, manages, visibility, archived, muted }: Access, need: Need): string | undefined {
+  if (need === 'see') return undefined
+  if (!role && (need === 'write' || !manages)) return 'You are not a member of this room.'
+  if (need === 'read') return undefined
+  if (need === 'write') {
+    if (archived) return 'The room is archived.'
+    return muted ? `You are muted in this room${muted.until ? ` until ${muted.until}` : ''}.` : undefined
+  }
+  if (visibility === 'direct') return 'A direct room has no owner or moderator, and cannot be changed.'
+  if (need === 'moderate') return moderates ? undefined : 'Only a moderator, an owner or an administrator may do this.'
+  return manages ? undefined : "Only the room's owner or an administrator may do this."
+}

@@ -1,0 +1,40 @@
+import { and, eq, isNotNull, isNull, ne, type SQL } from 'drizzle-orm'
+import { byName, holdsSearch, pageByName } from '../accounts/index.js'
+import { param, type Query, query } from '../platform/database/index.js'
+import { AppError } from '../platform/errors.js'
+import type { Role } from '../protocol/rooms.js'
+import type { Context } from './context.js'
+import { memberCount, type RoomRow, roomColumns, roomDetail, toRoom } from './load.js'
+import { members, rooms } from './tables.js'
+
+type Listed = Omit<RoomRow, 'pair'> & { role: Role | null; memberCount: number }
+
+const list = (...where: SQL[]): Query<Listed> =>
+  query((orm) =>
+    byName(
+      orm
+        .select({ ...roomColumns, nameKey: rooms.nameKey, role: members.role, memberCount })
+        .from(rooms)
+        .leftJoin(members, and(eq(members.roomId, rooms.id), eq(members.userId, param('userId')))),
+      rooms,
+      holdsSearch(rooms.nameKey),
+      ...where,
+    ),
+  )
+const isOpen = [eq(rooms.visibility, 'public'), isNull(rooms.archivedAt)]
+const openRooms = list(...isOpen)
+const ownOpenRooms = list(...isOpen, isNotNull(members.role))
+const allRooms = list(ne(rooms.visibility, 'direct'))
+
+export function handleBrowsing({ api, db }: Context): void {
+  api.handle('GET /api/directory', async ({ actor, query: wanted }) => {
+    if (wanted.all && !actor.admin) throw new AppError('forbidden', 'Only an administrator may list every room.')
+    const visible = actor.confined ? ownOpenRooms : openRooms
+    const { rows, next } = await pageByName(db, wanted.all ? allRooms : visible, wanted, { userId: actor.id })
+    return { rooms: rows.map((row) => ({ ...toRoom(row), role: row.role, memberCount: row.memberCount })), next }
+  })
+
+  api.handle('GET /api/rooms/:roomId', ({ actor, params }) =>
+    db.snapshot((from) => roomDetail(from, actor, params.roomId)),
+  )
+}

@@ -1,0 +1,70 @@
+import { eq } from 'drizzle-orm'
+import { cleanName, foldName, oneLine } from '../accounts/index.js'
+import { userRef } from '../platform/actor.js'
+import { topic } from '../platform/bus.js'
+import { everyColumn, param, statement } from '../platform/database/index.js'
+import { AppError } from '../platform/errors.js'
+import type { RoomChange } from '../protocol/rooms.js'
+import { access } from './access.js'
+import type { Context } from './context.js'
+import { type RoomRow, roomById, toRoom } from './load.js'
+import { rooms } from './tables.js'
+
+/** A room's name, topic or other settings changed, on any server. */
+export const roomChanged = topic<{ roomId: string }>('room.changed')
+
+const updateRoom = statement((orm) =>
+  orm
+    .update(rooms)
+    .set(everyColumn(rooms, 'id', 'pair', 'createdAt'))
+    .where(eq(rooms.id, param('id'))),
+)
+
+export function withChange(room: RoomRow, change: RoomChange, now: number): RoomRow {
+  const { visibility = room.visibility, previews, archived } = change
+  const name = change.name === undefined ? room.name : cleanName(change.name)
+  return {
+    ...room,
+    name,
+    nameKey: foldName(name),
+    visibility,
+    ...(change.topic !== undefined && { topic: oneLine(change.topic ?? '') ?? null }),
+    ...(previews !== undefined && { previews: Number(previews) }),
+    ...(archived !== undefined && { archivedAt: archived ? (room.archivedAt ?? now) : null }),
+  }
+}
+
+function settingsOf({ name, topic, visibility, previews, archivedAt }: RoomRow): Record<keyof RoomChange, unknown> {
+  return { name, topic, visibility, previews: previews === 1, archived: archivedAt !== null }
+}
+
+function difference(before: RoomRow, after: RoomRow): RoomChange {
+  const old = settingsOf(before)
+  return Object.fromEntries(
+    Object.entries(settingsOf(after)).filter(([key, value]) => value !== old[key as keyof RoomChange]),
+  )
+}
+
+export function handleChanges({ api, db, bus, events }: Context): void {
+  api.handle('PATCH /api/rooms/:roomId', ({ actor, params: { roomId }, body }) =>
+    db.write(
+      async (tx) => {
+        const { manages } = await access(tx, actor, roomId, 'moderate')
+        const before = (await roomById.first(tx, { roomId })) as RoomRow
+        const after = withChange(before, body, tx.now)
+        // Rights go by what differs, so that a form can send all of its fields.
+        const change = difference(before, after)
+        const fields = Object.keys(change)
+        if (fields.length === 0) return toRoom(before)
+        if (!manages) await access(tx, actor, roomId, fields.join() === 'topic' ? 'write' : 'manage')
+        if (actor.confined && change.visibility === 'public')
+          throw new AppError('forbidden', 'You cannot make a room public.')
+        await updateRoom(tx, after)
+        await events.append(tx, roomId, { type: 'room.updated', by: userRef(actor), change })
+        tx.afterCommit(() => bus.publish(roomChanged, { roomId }))
+        return toRoom(after)
+      },
+      [roomId],
+    ),
+  )
+}

@@ -1,0 +1,8 @@
+import type { Accounts } from '../accounts/index.js'
+import type { EventLog } from '../events/index.js'
+import type { Platform } from '../platform/index.js'
+
+export interface Context extends Platform {
+  accounts: Accounts
+  events: EventLog
+}

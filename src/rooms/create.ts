@@ -1,0 +1,90 @@
+import { eq } from 'drizzle-orm'
+import type { Actor } from '../platform/actor.js'
+import { bulkInserter, inserter, param, query, type Transaction } from '../platform/database/index.js'
+import { AppError } from '../platform/errors.js'
+import { newId } from '../platform/ids.js'
+import type { JoinedRoom } from '../protocol/rooms.js'
+import { withChange } from './change.js'
+import type { Context } from './context.js'
+import { findJoined, type RoomRow } from './load.js'
+import { announce } from './membership.js'
+import { requireUsers } from './people.js'
+import { members, rooms } from './tables.js'
+
+type Founder = Pick<typeof members.$inferSelect, 'userId' | 'role' | 'peerId'>
+
+const insertRoom = inserter(rooms)
+const insertMembers = bulkInserter(members)
+const roomByPair = query((orm) =>
+  orm
+    .select({ id: rooms.id })
+    .from(rooms)
+    .where(eq(rooms.pair, param('pair'))),
+)
+
+function blankRoom(now: number): RoomRow {
+  const unset = { name: '', nameKey: '', topic: null, pair: null, archivedAt: null }
+  return { ...unset, id: newId(), visibility: 'private', previews: 1, createdAt: now }
+}
+
+/** Adds no events, so a room's log starts with what happens in it. */
+async function found(context: Context, tx: Transaction, room: RoomRow, founders: Founder[]): Promise<string> {
+  await insertRoom(tx, room)
+  await insertMembers(
+    tx,
+    founders.map((founder) => ({ ...founder, roomId: room.id, joinedAt: tx.now })),
+  )
+  announce(
+    context,
+    tx,
+    room.id,
+    founders.map(({ userId }) => userId),
+    true,
+  )
+  return room.id
+}
+
+function refuseConfined(actor: Actor): void {
+  if (actor.confined) throw new AppError('forbidden', 'You can use only the rooms that you were added to.')
+}
+
+export function handleCreation(context: Context): void {
+  const { api, db } = context
+  const limitRooms = context.rateLimit({ of: 'new rooms', burst: 1_000, perSecond: 1 })
+  const limit = (actor: Actor): void => (actor.admin ? undefined : limitRooms(actor.id))
+
+  api.handle('POST /api/rooms', ({ actor, body: { members: memberIds = [], ...settings } }) => {
+    refuseConfined(actor)
+    limit(actor)
+    return db.write(async (tx) => {
+      const room = withChange(blankRoom(tx.now), settings, tx.now)
+      const founders = (await requireUsers(tx, actor, [actor.id, ...memberIds])).map(
+        ({ id }): Founder => ({ userId: id, role: id === actor.id ? 'owner' : 'member', peerId: null }),
+      )
+      return (await findJoined(tx, await found(context, tx, room, founders), actor.id)) as JoinedRoom
+    })
+  })
+
+  api.handle('POST /api/direct-rooms', async ({ actor, body: { userId, forUserId = actor.id }, reply }) => {
+    if (forUserId !== actor.id && !actor.admin) {
+      throw new AppError('forbidden', 'Only an administrator may open a direct room for another user.')
+    }
+    if (userId === forUserId) throw new AppError('invalid', 'A direct room needs two different users.')
+    limit(actor)
+    const pair = [forUserId, userId].sort().join(' ')
+    const { room, status } = await db.write(async (tx) => {
+      const known = await roomByPair.first(tx, { pair })
+      if (!known) refuseConfined(actor)
+      await requireUsers(tx, actor, [forUserId, userId])
+      const roomId =
+        known?.id ??
+        (await found(context, tx, { ...blankRoom(tx.now), visibility: 'direct', pair }, [
+          { userId: forUserId, role: 'member', peerId: userId },
+          { userId, role: 'member', peerId: forUserId },
+        ]))
+      return { room: (await findJoined(tx, roomId, forUserId)) as JoinedRoom, status: known ? 200 : 201 }
+    })
+    reply.code(status)
+    return room
+  })
+}

@@ -1,0 +1,85 @@
+import { and, eq } from 'drizzle-orm'
+import { byName, equalsIfGiven, holdsSearch, pageByName, refColumns } from '../accounts/index.js'
+import { users } from '../accounts/tables.js'
+import { type Actor, userRef } from '../platform/actor.js'
+import { param, query } from '../platform/database/index.js'
+import { AppError } from '../platform/errors.js'
+import { access, toMute } from './access.js'
+import type { Context } from './context.js'
+import { roomDetail } from './load.js'
+import { addMember, isBanned, removeMember, setRole } from './membership.js'
+import { requireUser } from './people.js'
+import { members, mutes } from './tables.js'
+
+const listMembers = query((orm) =>
+  byName(
+    orm
+      .select({ ...refColumns, nameKey: users.nameKey, role: members.role, mutedUntil: mutes.until })
+      .from(members)
+      .innerJoin(users, eq(users.id, members.userId))
+      .leftJoin(mutes, and(eq(mutes.roomId, members.roomId), eq(mutes.userId, members.userId))),
+    users,
+    eq(members.roomId, param('roomId')),
+    equalsIfGiven(members.role, 'role'),
+    holdsSearch(users.nameKey),
+  ),
+)
+
+export function leave(context: Context, actor: Actor, roomId: string): Promise<void> {
+  return context.db.write(
+    async (tx) => {
+      const { visibility } = await access(tx, actor, roomId, 'see')
+      if (visibility === 'direct') throw new AppError('forbidden', 'A direct room cannot be left.')
+      await removeMember(context, tx, roomId, actor, actor)
+    },
+    [roomId],
+  )
+}
+
+export function handleMembers(context: Context): void {
+  const { api, db } = context
+  // Each join is an event for every subscriber and mirror of the room.
+  const limitJoins = context.rateLimit({ of: 'joins', burst: 1_000, perSecond: 1 })
+
+  api.handle('GET /api/rooms/:roomId/members', async ({ actor, params: { roomId }, query: wanted }) => {
+    await access(db, actor, roomId, 'read')
+    const { rows, next } = await pageByName(db, listMembers, wanted, { roomId, role: wanted.role ?? '' })
+    return { members: rows.map((row) => ({ ...userRef(row), role: row.role, muted: toMute(row.mutedUntil) })), next }
+  })
+
+  api.handle('POST /api/rooms/:roomId/join', ({ actor, params: { roomId } }) => {
+    limitJoins(actor.id)
+    return db.write(
+      async (tx) => {
+        const { role, archived } = await access(tx, actor, roomId, 'see')
+        if (!role && archived) throw new AppError('forbidden', 'The room is archived.')
+        if (await isBanned(tx, roomId, actor.id)) throw new AppError('forbidden', 'You are banned from this room.')
+        await addMember(context, tx, roomId, actor, actor)
+        return roomDetail(tx, actor, roomId)
+      },
+      [roomId],
+    )
+  })
+
+  api.handle('POST /api/rooms/:roomId/leave', ({ actor, params }) => leave(context, actor, params.roomId))
+
+  api.handle('PUT /api/rooms/:roomId/members/:userId', ({ actor, params: { roomId, userId } }) =>
+    db.write(
+      async (tx) => {
+        await access(tx, actor, roomId, 'manage')
+        await addMember(context, tx, roomId, await requireUser(tx, actor, userId), actor)
+      },
+      [roomId],
+    ),
+  )
+
+  api.handle('PATCH /api/rooms/:roomId/members/:userId', ({ actor, params: { roomId, userId }, body }) =>
+    db.write(
+      async (tx) => {
+        await access(tx, actor, roomId, 'manage')
+        await setRole(context, tx, roomId, await requireUser(tx, actor, userId), actor, body.role)
+      },
+      [roomId],
+    ),
+  )
+}

@@ -1,0 +1,129 @@
+import { and, asc, desc, eq, isNull, ne } from 'drizzle-orm'
+import { refColumns, systemUser } from '../accounts/index.js'
+import { users } from '../accounts/tables.js'
+import { userRef } from '../platform/actor.js'
+import { topic } from '../platform/bus.js'
+import { inserter, param, query, type Reader, statement, type Transaction } from '../platform/database/index.js'
+import { AppError, quoted } from '../platform/errors.js'
+import type { UserRef } from '../protocol/common.js'
+import type { EventOf } from '../protocol/events.js'
+import type { Role } from '../protocol/rooms.js'
+import { ofUserInRoom } from './access.js'
+import type { Context } from './context.js'
+import { bans, members } from './tables.js'
+
+/** Users joined or left a room, on any server. At most 100 ids come at a time. */
+export const membershipChanged = topic<{ roomId: string; userIds: string[]; joined: boolean }>('room.membership')
+
+export type Cause = EventOf<'member.left'>['cause']
+
+const inRoom = eq(members.roomId, param('roomId'))
+const insertMember = inserter(members)
+const deleteMember = statement((orm) => orm.delete(members).where(ofUserInRoom(members)))
+const updateRole = statement((orm) =>
+  orm
+    .update(members)
+    .set({ role: param('role') })
+    .where(ofUserInRoom(members)),
+)
+const oneMember = query((orm) => orm.select({ role: members.role }).from(members).where(ofUserInRoom(members)))
+const allMembers = query((orm) => orm.select({ userId: members.userId }).from(members).where(inRoom))
+const oneBan = query((orm) => orm.select().from(bans).where(ofUserInRoom(bans)))
+const otherOwner = query((orm) =>
+  orm
+    .select({ userId: members.userId })
+    .from(members)
+    .where(and(inRoom, eq(members.role, 'owner'), ne(members.userId, param('userId'))))
+    .limit(1),
+)
+// The host application's users get only the roles that it gives them.
+const heir = query((orm) =>
+  orm
+    .select(refColumns)
+    .from(members)
+    .innerJoin(users, eq(users.id, members.userId))
+    .where(and(inRoom, eq(users.kind, 'person'), isNull(users.sub), isNull(users.disabledAt)))
+    .orderBy(desc(eq(members.role, 'moderator')), asc(members.joinedAt), asc(users.id))
+    .limit(1),
+)
+
+export function announce({ bus }: Context, tx: Transaction, roomId: string, userIds: string[], joined: boolean): void {
+  tx.afterCommit(() => {
+    for (let at = 0; at < userIds.length; at += 100) {
+      bus.publish(membershipChanged, { roomId, userIds: userIds.slice(at, at + 100), joined })
+    }
+  })
+}
+
+export async function memberIds(from: Reader, roomId: string): Promise<string[]> {
+  return (await allMembers(from, { roomId })).map(({ userId }) => userId)
+}
+
+export async function roleOf(from: Reader, roomId: string, userId: string): Promise<Role | undefined> {
+  return (await oneMember.first(from, { roomId, userId }))?.role
+}
+
+export async function isBanned(from: Reader, roomId: string, userId: string): Promise<boolean> {
+  return (await oneBan.first(from, { roomId, userId })) !== undefined
+}
+
+export async function addMember(
+  context: Context,
+  tx: Transaction,
+  roomId: string,
+  user: UserRef,
+  by: UserRef,
+): Promise<boolean> {
+  if (await isBanned(tx, roomId, user.id)) {
+    throw new AppError('conflict', `${quoted(user.name)} is banned from this room. Lift the ban first.`)
+  }
+  const role = 'member'
+  if (!(await insertMember(tx, { roomId, userId: user.id, role, peerId: null, joinedAt: tx.now }))) return false
+  await context.events.append(tx, roomId, { type: 'member.joined', user: userRef(user), by: userRef(by), role })
+  announce(context, tx, roomId, [user.id], true)
+  return true
+}
+
+export async function removeMember(
+  context: Context,
+  tx: Transaction,
+  roomId: string,
+  user: UserRef,
+  by: UserRef,
+  cause: Cause = user.id === by.id ? 'left' : 'removed',
+): Promise<boolean> {
+  const member = { roomId, userId: user.id }
+  const role = await roleOf(tx, roomId, user.id)
+  if (!role) return false
+  await deleteMember(tx, member)
+  await context.events.append(tx, roomId, { type: 'member.left', user: userRef(user), by: userRef(by), cause })
+  announce(context, tx, roomId, [user.id], false)
+  if (role === 'owner' && !(await otherOwner.first(tx, member))) {
+    const next = await heir.first(tx, { roomId })
+    if (next) await setRole(context, tx, roomId, next, systemUser, 'owner')
+  }
+  return true
+}
+
+export function notAMember(user: UserRef): AppError {
+  return new AppError('not_found', `${quoted(user.name)} is not a member of this room.`)
+}
+
+export async function setRole(
+  context: Context,
+  tx: Transaction,
+  roomId: string,
+  user: UserRef,
+  by: UserRef,
+  role: Role,
+): Promise<void> {
+  const member = { roomId, userId: user.id }
+  const before = await roleOf(tx, roomId, user.id)
+  if (!before) throw notAMember(user)
+  if (before === role) return
+  if (before === 'owner' && !(await otherOwner.first(tx, member))) {
+    throw new AppError('conflict', "This is the room's last owner. Make another member an owner first.")
+  }
+  await updateRole(tx, { ...member, role })
+  await context.events.append(tx, roomId, { type: 'member.updated', user: userRef(user), by: userRef(by), role })
+}
