@@ -1,21 +1,62 @@
+CREATE TABLE `invitations` (
+	`id` text PRIMARY KEY NOT NULL,
+	`hash` text NOT NULL,
+	`note` text,
+	`admin` integer NOT NULL,
+	`room_ids` text NOT NULL,
+	`uses` integer NOT NULL,
+	`max_uses` integer NOT NULL,
+	`created_by` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`expires_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `invitations_by_hash` ON `invitations` (`hash`);--> statement-breakpoint
+CREATE TABLE `password_attempts` (
+	`id` text PRIMARY KEY NOT NULL,
+	`account` text NOT NULL,
+	`address` text NOT NULL,
+	`at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `password_attempts_by_account` ON `password_attempts` (`account`);--> statement-breakpoint
+CREATE INDEX `password_attempts_by_address` ON `password_attempts` (`address`);--> statement-breakpoint
+CREATE TABLE `setup_codes` (
+	`hash` text PRIMARY KEY NOT NULL,
+	`expires_at` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `tokens` (
 	`id` text PRIMARY KEY NOT NULL,
 	`hash` text NOT NULL,
 	`user_id` text NOT NULL,
-	`created_at` integer NOT NULL
+	`kind` text NOT NULL,
+	`name` text,
+	`created_at` integer NOT NULL,
+	`expires_at` integer
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `tokens_by_hash` ON `tokens` (`hash`);--> statement-breakpoint
+CREATE INDEX `tokens_by_user` ON `tokens` (`user_id`);--> statement-breakpoint
 CREATE TABLE `users` (
 	`id` text PRIMARY KEY NOT NULL,
 	`name` text NOT NULL,
 	`name_key` text NOT NULL,
 	`kind` text NOT NULL,
 	`admin` integer NOT NULL,
-	`created_at` integer NOT NULL
+	`username` text,
+	`password_hash` text,
+	`sub` text,
+	`claimed_name` text,
+	`named_at` integer,
+	`created_at` integer NOT NULL,
+	`disabled_at` integer,
+	`erased_at` integer
 );
 --> statement-breakpoint
-CREATE INDEX `users_by_name` ON `users` (`name_key`);--> statement-breakpoint
+CREATE INDEX `users_by_name` ON `users` (`name_key`,`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `users_by_username` ON `users` (`username`);--> statement-breakpoint
+CREATE UNIQUE INDEX `users_by_sub` ON `users` (`sub`);--> statement-breakpoint
 CREATE TABLE `events` (
 	`room_id` text NOT NULL,
 	`seq` integer NOT NULL,
@@ -92,24 +133,60 @@ CREATE TABLE `read_marks` (
 	PRIMARY KEY(`room_id`, `user_id`)
 ) WITHOUT ROWID;
 --> statement-breakpoint
+CREATE TABLE `erasures` (
+	`user_id` text PRIMARY KEY NOT NULL,
+	`by_id` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `moderation_records` (
+	`key` integer PRIMARY KEY NOT NULL,
+	`action` text NOT NULL,
+	`room_id` text,
+	`user_id` text NOT NULL,
+	`by_id` text NOT NULL,
+	`reason` text,
+	`until` integer,
+	`at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `moderation_records_by_room` ON `moderation_records` (`room_id`,`key`);--> statement-breakpoint
+CREATE TABLE `bans` (
+	`room_id` text NOT NULL,
+	`user_id` text NOT NULL,
+	PRIMARY KEY(`room_id`, `user_id`)
+) WITHOUT ROWID;
+--> statement-breakpoint
 CREATE TABLE `members` (
 	`room_id` text NOT NULL,
 	`user_id` text NOT NULL,
 	`role` text NOT NULL,
+	`peer_id` text,
+	`joined_at` integer NOT NULL,
 	PRIMARY KEY(`room_id`, `user_id`)
 ) WITHOUT ROWID;
 --> statement-breakpoint
 CREATE INDEX `members_by_user` ON `members` (`user_id`);--> statement-breakpoint
+CREATE TABLE `mutes` (
+	`room_id` text NOT NULL,
+	`user_id` text NOT NULL,
+	`until` integer NOT NULL,
+	PRIMARY KEY(`room_id`, `user_id`)
+) WITHOUT ROWID;
+--> statement-breakpoint
 CREATE TABLE `rooms` (
 	`id` text PRIMARY KEY NOT NULL,
 	`name` text NOT NULL,
+	`name_key` text NOT NULL,
 	`topic` text,
 	`visibility` text NOT NULL,
+	`pair` text,
 	`previews` integer NOT NULL,
 	`created_at` integer NOT NULL,
 	`archived_at` integer
 );
 --> statement-breakpoint
+CREATE INDEX `rooms_by_name` ON `rooms` (`name_key`,`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `rooms_by_pair` ON `rooms` (`pair`);--> statement-breakpoint
 CREATE TABLE `callback_receipts` (
 	`channel_id` text NOT NULL,
 	`key` text NOT NULL,
