@@ -1,3 +1,87 @@
+import type { Messages } from '../messages/index.js'
+import type { Actor } from '../platform/actor.js'
+import { AppError } from '../platform/errors.js'
 import type { Platform } from '../platform/index.js'
+import { isoTime } from '../platform/time.js'
+import type { Rooms } from '../rooms/index.js'
+import { attachments, requireUnsent } from './attach.js'
+import { original, serve, thumbnail } from './download.js'
+import { checkGrant, grantMs, makeGrant } from './grants.js'
+import { readIncoming, streamBodies } from './incoming.js'
+import { type FileRow, fileById, fileLock } from './records.js'
+import { Removals } from './removals.js'
+import { openFolder, uploadsDirName } from './stores/folder.js'
+import { openS3 } from './stores/s3.js'
+import { createUpload } from './upload.js'
 
-export function createFiles(_platform: Platform, _features: object): void {}
+export { openS3, uploadsDirName }
+
+const noSuchFile = (): AppError => new AppError('not_found', 'There is no such file in your rooms.')
+
+export function createFiles(platform: Platform, { rooms, messages }: { rooms: Rooms; messages: Messages }): void {
+  const { api, db, keys } = platform
+  const store = openS3(platform.env) ?? openFolder(platform.settings.dataDir)
+  const removals = new Removals(platform, store)
+  const upload = createUpload(platform, store, removals)
+  const limitUploads = platform.rateLimit({ of: 'uploads', burst: 200, perSecond: 1 })
+  messages.extend(attachments(removals))
+  platform.lifecycle.onStop(() => removals.idle().then(store.close))
+
+  /** A file is its uploader's until it is sent, and then its room's. */
+  async function readable(actor: Actor, id: string): Promise<FileRow> {
+    const row = await fileById.first(db, { id })
+    if (!row || (row.roomId === null && row.uploaderId !== actor.id)) throw noSuchFile()
+    try {
+      if (row.roomId !== null) await rooms.access(db, actor, row.roomId, 'read')
+    } catch (error) {
+      throw error instanceof AppError && error.code === 'not_found' ? noSuchFile() : error
+    }
+    return row
+  }
+
+  async function granted({ fileId, grant }: { fileId: string; grant: string }): Promise<FileRow> {
+    checkGrant(keys, fileId, grant)
+    const row = await fileById.first(db, { id: fileId })
+    if (!row) throw new AppError('not_found', 'The file has been deleted.')
+    return row
+  }
+
+  api.handle(
+    'POST /api/files',
+    async ({ actor, query, request }) => {
+      try {
+        limitUploads(actor.id)
+        return await upload(actor, await readIncoming(request, query.name))
+      } finally {
+        // Many clients read the answer only once they have sent everything.
+        request.raw.unpipe().resume()
+      }
+    },
+    { scope: streamBodies },
+  )
+  api.handle('DELETE /api/files/:fileId', ({ actor, params: { fileId } }) =>
+    db.write(
+      async (tx) => {
+        await requireUnsent(tx, actor, [fileId])
+        await removals.remove(tx, [fileId])
+      },
+      [fileLock(fileId)],
+    ),
+  )
+  api.handle('POST /api/files/:fileId/sign', async ({ actor, params }) => {
+    const { id, picture } = await readable(actor, params.fileId)
+    const expiresAt = Date.now() + grantMs
+    const path = `/files/${id}/${makeGrant(keys, id, expiresAt)}`
+    return { path, thumbnailPath: picture && `${path}/thumbnail`, expiresAt: isoTime(expiresAt) }
+  })
+  api.handle('GET /api/files/:fileId', async (call) =>
+    serve(store, original(await readable(call.actor, call.params.fileId)), call),
+  )
+  api.handle('GET /api/files/:fileId/thumbnail', async (call) =>
+    serve(store, thumbnail(await readable(call.actor, call.params.fileId)), call),
+  )
+  api.handle('GET /files/:fileId/:grant', async (call) => serve(store, original(await granted(call.params)), call))
+  api.handle('GET /files/:fileId/:grant/thumbnail', async (call) =>
+    serve(store, thumbnail(await granted(call.params)), call),
+  )
+}

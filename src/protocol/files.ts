@@ -10,7 +10,7 @@ export const FileInfo = Type.Object({
   image: Type.Optional(
     Type.Object(
       { width: Type.Integer(), height: Type.Integer() },
-      { description: "Present where the file has a thumbnail: the thumbnail's size in pixels" },
+      { description: "A picture's size in pixels. Present where the file has a thumbnail" },
     ),
   ),
 })

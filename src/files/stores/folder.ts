@@ -1,0 +1,39 @@
+import { constants, copyFile, mkdir, open, rm } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { codeOf } from '../../platform/log.js'
+import type { Store } from './store.js'
+
+/** The folder, in the data folder, that holds a file for each key. */
+export const uploadsDirName = 'files'
+
+export function openFolder(dataDir: string): Store {
+  const dir = join(dataDir, uploadsDirName)
+  return {
+    async put(key, path) {
+      if (await mkdir(dir, { recursive: true, mode: 0o700 })) await syncFolder(dirname(dir))
+      await copyFile(path, join(dir, key), constants.COPYFILE_FICLONE)
+      await sync(join(dir, key), 'r+')
+      await syncFolder(dir)
+    },
+    async get(key, range) {
+      try {
+        return (await open(join(dir, key))).createReadStream(range)
+      } catch (error) {
+        if (codeOf(error) === 'ENOENT') return undefined
+        throw error
+      }
+    },
+    remove: (key) => rm(join(dir, key), { force: true }),
+    close: async () => {},
+  }
+}
+
+async function sync(path: string, flags: string): Promise<void> {
+  const handle = await open(path, flags)
+  await handle.sync().finally(() => handle.close())
+}
+
+/** A new name is safe only once its folder is synced. Windows cannot sync a folder. */
+async function syncFolder(dir: string): Promise<void> {
+  if (process.platform !== 'win32') await sync(dir, 'r')
+}

@@ -1,0 +1,76 @@
+import { createWriteStream } from 'node:fs'
+import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { pipeline } from 'node:stream/promises'
+import type { Actor } from '../platform/actor.js'
+import { inserter } from '../platform/database/index.js'
+import { AppError } from '../platform/errors.js'
+import { newId } from '../platform/ids.js'
+import type { Platform } from '../platform/index.js'
+import { codeOf } from '../platform/log.js'
+import { makeThumbnail } from '../platform/thumbnail.js'
+import type { FileInfo } from '../protocol/files.js'
+import type { Incoming } from './incoming.js'
+import { fileInfo, fileLock, type Picture, thumbnailKey } from './records.js'
+import type { Removals } from './removals.js'
+import type { Store } from './stores/store.js'
+import { files } from './tables.js'
+
+const hourMs = 60 * 60_000
+const unsentKeptMs = 24 * hourMs
+
+const insertFile = inserter(files)
+
+type Upload = (actor: Actor, incoming: Incoming) => Promise<FileInfo>
+
+/** An upload is spooled to the data folder first: a thumbnail needs all of it, and S3 needs its size. */
+export function createUpload({ db, lifecycle, settings }: Platform, store: Store, removals: Removals): Upload {
+  const spool = join(settings.dataDir, 'uploading')
+
+  async function keep(id: string, actor: Actor, { name, contentType, bytes }: Incoming): Promise<FileInfo> {
+    const path = join(spool, id)
+    await mkdir(spool, { recursive: true, mode: 0o700 })
+    await pipeline(bytes, createWriteStream(path, { mode: 0o600 }))
+    const { size } = await stat(path)
+    await db.write((tx) => removals.schedule(tx, id, unsentKeptMs), [fileLock(id)])
+    await store.put(id, path)
+    const picture = await keepThumbnail(id, path)
+    const unsent = { roomId: null, messageId: null, position: null }
+    const row = { id, uploaderId: actor.id, name, size, contentType, picture, ...unsent }
+    await db.write((tx) => insertFile(tx, row), [fileLock(id)])
+    return fileInfo(row)
+  }
+
+  /** Resolves to the `picture` column. */
+  async function keepThumbnail(id: string, source: string): Promise<string | null> {
+    const made = await makeThumbnail(source)
+    if (!made) return null
+    const { bytes, contentType, width, height } = made
+    const key = thumbnailKey(id)
+    await writeFile(join(spool, key), bytes, { mode: 0o600 })
+    await store.put(key, join(spool, key))
+    return JSON.stringify({ width, height, thumbnail: { contentType, size: bytes.length } } satisfies Picture)
+  }
+
+  /** Goes by age, since servers that share the data folder may be spooling too. No request lasts an hour. */
+  async function clearAbandoned(): Promise<void> {
+    for (const name of await readdir(spool).catch(() => [])) {
+      const info = await stat(join(spool, name)).catch(() => undefined)
+      if (info && info.mtimeMs < Date.now() - hourMs) await rm(join(spool, name), { force: true })
+    }
+  }
+  lifecycle.onStart(() => lifecycle.background('clearing broken uploads', clearAbandoned()))
+  lifecycle.every(hourMs, 'clearing broken uploads', clearAbandoned)
+
+  return async (actor, incoming) => {
+    const id = newId()
+    try {
+      return await keep(id, actor, incoming)
+    } catch (error) {
+      const full = codeOf(error) === 'ENOSPC' || codeOf(error) === 'EDQUOT'
+      throw full ? new AppError('unavailable', "The server's disk is full.", 60) : error
+    } finally {
+      await Promise.all([id, thumbnailKey(id)].map((name) => rm(join(spool, name), { force: true })))
+    }
+  }
+}
