@@ -1,3 +1,65 @@
+import { eq } from 'drizzle-orm'
+import pTimeout from 'p-timeout'
+import { Gauge } from 'prom-client'
+import type { EventLog } from '../events/index.js'
+import type { Messages } from '../messages/index.js'
+import type { Actor } from '../platform/actor.js'
+import { param, query } from '../platform/database/index.js'
 import type { Platform } from '../platform/index.js'
+import type { Rooms } from '../rooms/index.js'
+import { members } from '../rooms/tables.js'
+import { readCriteria } from './criteria.js'
+import { postgresEngine } from './engines/postgres.js'
+import { sqliteEngine } from './engines/sqlite.js'
+import { erasure } from './erase.js'
+import { findMessages } from './find.js'
+import { Indexer } from './indexer.js'
+import { indexSlice } from './slice.js'
 
-export function createSearch(_platform: Platform, _features: object): void {}
+const defaultLimit = 50
+/** How long a search waits for its rooms' newest messages to be indexed. */
+const catchUpMs = 1_000
+
+const roomsOf = query((orm) =>
+  orm
+    .select({ roomId: members.roomId })
+    .from(members)
+    .where(eq(members.userId, param('userId'))),
+)
+
+export function createSearch(
+  platform: Platform,
+  { events, rooms, messages }: { events: EventLog; rooms: Rooms; messages: Messages },
+): void {
+  const { api, db } = platform
+  const parts = { db, service: messages, engine: db.dialect.name === 'sqlite' ? sqliteEngine : postgresEngine }
+  const indexer = new Indexer(platform, events, indexSlice.bind(null, parts))
+  const limitSearches = platform.rateLimit({ of: 'searches', burst: 1_000, perSecond: 10 })
+  messages.extend(erasure(platform, events, parts.engine))
+  new Gauge({
+    name: 'linkroom_search_rooms_behind',
+    help: 'Rooms with events that the search index has yet to take in',
+    registers: [platform.metrics],
+    collect() {
+      this.set(indexer.roomsBehind)
+    },
+  })
+
+  async function searchedRooms(actor: Actor, roomId: string | undefined): Promise<string[]> {
+    if (roomId === undefined) return (await roomsOf(db, { userId: actor.id })).map((row) => row.roomId)
+    await rooms.access(db, actor, roomId, 'read')
+    return [roomId]
+  }
+
+  api.handle('GET /api/search', async ({ actor, query: wanted }) => {
+    limitSearches(actor.id)
+    const criteria = readCriteria(wanted)
+    const roomIds = new Set(await searchedRooms(actor, wanted.roomId))
+    if (roomIds.size === 0) return { messages: [], next: null }
+    // While the database takes no writes, what is already indexed can still be searched.
+    const caughtUp = indexer.catchUp(roomIds, performance.now() + catchUpMs).catch(() => {})
+    await pTimeout(caughtUp, { milliseconds: catchUpMs, message: false })
+    const cursor = wanted.cursor === undefined ? undefined : Number(wanted.cursor)
+    return findMessages(parts, { criteria, roomIds, limit: wanted.limit ?? defaultLimit, cursor })
+  })
+}

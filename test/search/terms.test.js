@@ -1,0 +1,60 @@
+import t from 'tap'
+import { findHits } from '../../dist/protocol/search-terms.js'
+import { startApp } from '../support/app.js'
+import { found } from './support.js'
+
+const ann = await (await startApp(t)).user('Ann')
+
+// A text, queries that find it, and queries that do not.
+const cases = [
+  [
+    '我家在上海东边',
+    ['上海', '海', '我', '边', '在上海东', '东边 我家', '东边　上海'],
+    ['海上', '北京', '上海 北京', '家上'],
+  ],
+  ['路上，海很蓝', ['上 海', '路上,海'], ['上海']],
+  ['明天用iPhone15测试OK吗', ['iphone15', 'iPhone', '用iphone15测试', 'ok'], ['phone']],
+  ['東京でラーメンを食べた', ['東京', 'ラーメン', 'ﾗｰﾒﾝ', 'べ'], ['へ', '京都']],
+  ['서울에서 만나요', ['서울', '만나'], ['부산']],
+  ['สวัสดีครับ', ['ครับ'], ['ค่ะ']],
+  ['𠮷野家', ['𠮷', '𠮷野'], ['吉']],
+  ['Café in der Straße, Łódź', ['cafe', 'CAFÉ', 'cafe\u0301', 'strasse', 'lodz'], ['caf']],
+  ['İSTANBUL ΟΔΟΣ Ёлка', ['istanbul', 'οδός', 'елка'], []],
+  ['ＡＰＩ　ｖ２', ['api', 'V2', 'ａｐｉ'], ['v']],
+  ['I write C++ daily', ['C++', 'c++', 'Ｃ＋＋', '++', 'c'], ['C#', 'C+++']],
+  ['I write C daily', ['c'], ['C++', 'C#', '+']],
+  ['see #general, a+b', ['general', '#general', 'b', 'a+b'], ['#a']],
+  ['cats AND dogs', ['AND', 'cats and dogs'], ['cats OR birds', 'NOT birds', 'cat*', '"cats"', 'NEAR(cats dogs)']],
+  ['cats, dogs', ['dogs cats'], ['cats AND dogs', '-birds', 'words:cats', 'cat', 'ogs']],
+  ['she said “don’t”', ['"don\'t"', '"', "don't"], ['dont']],
+  ['100% sure_thing :)', ['100%', '%', '_', ':)', 'sure'], ['10%', ':(']],
+  ['Deployment of v1.2.3', ['deploy', 'v1.2.3', '2.3'], ['v1.3', 'ployment']],
+  ['ticket12 done', ['ticket', 'ticket12'], ['ticket1']],
+  ['ship it🚀👍🏽 ❤️', ['🚀', '👍', '❤', 'it'], ['🎉']],
+  [`${'的'.repeat(15_000)}结尾的话`, ['结尾', '的话', '的结'], ['尾结']],
+  [`${'x'.repeat(16_000)}`, ['x'.repeat(400)], ['xxx']],
+]
+
+for (const [text, hits, misses] of cases) {
+  t.test(text.slice(0, 30), async (t) => {
+    const room = await ann.room()
+    await ann.send(room, text)
+    for (const q of [...hits, ...misses]) {
+      t.equal((await found(ann, { q, roomId: room.id })).length, hits.includes(q) ? 1 : 0, q.slice(0, 30))
+    }
+  })
+}
+
+t.test('a prefix of very many words finds them all', async (t) => {
+  const room = await ann.room()
+  for (let n = 0; n < 60; n++) await ann.send(room, `build${n}`)
+  t.equal((await found(ann, { q: 'build', limit: 200 })).length, 60)
+})
+
+t.test('hits are placed in the text as it was typed', async (t) => {
+  const marked = (text, query) => findHits(text, query).map(({ start, end }) => text.slice(start, end))
+  t.strictSame(marked('ﬁne Cafe\u0301 in der Straße', 'café strasse fine'), ['ﬁne', 'Cafe\u0301', 'Straße'])
+  t.strictSame(marked('😀我在上海，上海很大', '上海 海很'), ['上海', '上海很'])
+  t.strictSame(marked('C, C++ and ｶﾞｽ', 'c++ ガ'), ['C++', 'ｶﾞ'])
+  t.strictSame(marked('concatenate', 'cat'), [])
+})
