@@ -64,6 +64,23 @@ CREATE TABLE "log_state" (
 	"value" text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "file_removals" (
+	"id" text PRIMARY KEY NOT NULL,
+	"due_at" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "files" (
+	"id" text PRIMARY KEY NOT NULL,
+	"uploader_id" text NOT NULL,
+	"name" text NOT NULL,
+	"size" bigint NOT NULL,
+	"content_type" text NOT NULL,
+	"picture" text,
+	"room_id" text,
+	"message_id" text,
+	"position" bigint
+);
+--> statement-breakpoint
 CREATE TABLE "hooks" (
 	"id" text PRIMARY KEY NOT NULL,
 	"room_id" text NOT NULL,
@@ -164,6 +181,11 @@ CREATE TABLE "rooms" (
 	"archived_at" bigint
 );
 --> statement-breakpoint
+CREATE TABLE "search_cursors" (
+	"room_id" text PRIMARY KEY NOT NULL,
+	"seq" bigint NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "callback_receipts" (
 	"channel_id" text NOT NULL,
 	"key" text NOT NULL,
@@ -223,6 +245,8 @@ CREATE INDEX "users_by_name" ON "users" USING btree ("name_key","id");--> statem
 CREATE UNIQUE INDEX "users_by_username" ON "users" USING btree ("username");--> statement-breakpoint
 CREATE UNIQUE INDEX "users_by_sub" ON "users" USING btree ("sub");--> statement-breakpoint
 CREATE INDEX "events_message_changes" ON "events" USING btree ("message_id") WHERE message_id is not null and data is not null;--> statement-breakpoint
+CREATE INDEX "file_removals_by_time" ON "file_removals" USING btree ("due_at");--> statement-breakpoint
+CREATE INDEX "files_by_message" ON "files" USING btree ("message_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "hooks_by_token" ON "hooks" USING btree ("token_hash");--> statement-breakpoint
 CREATE UNIQUE INDEX "messages_by_id" ON "messages" USING btree ("id");--> statement-breakpoint
 CREATE UNIQUE INDEX "messages_by_seq" ON "messages" USING btree ("room_id","seq");--> statement-breakpoint

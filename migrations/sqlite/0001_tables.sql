@@ -73,6 +73,25 @@ CREATE TABLE `log_state` (
 	`value` text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `file_removals` (
+	`id` text PRIMARY KEY NOT NULL,
+	`due_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `file_removals_by_time` ON `file_removals` (`due_at`);--> statement-breakpoint
+CREATE TABLE `files` (
+	`id` text PRIMARY KEY NOT NULL,
+	`uploader_id` text NOT NULL,
+	`name` text NOT NULL,
+	`size` integer NOT NULL,
+	`content_type` text NOT NULL,
+	`picture` text,
+	`room_id` text,
+	`message_id` text,
+	`position` integer
+);
+--> statement-breakpoint
+CREATE INDEX `files_by_message` ON `files` (`message_id`);--> statement-breakpoint
 CREATE TABLE `hooks` (
 	`id` text PRIMARY KEY NOT NULL,
 	`room_id` text NOT NULL,
@@ -187,6 +206,11 @@ CREATE TABLE `rooms` (
 --> statement-breakpoint
 CREATE INDEX `rooms_by_name` ON `rooms` (`name_key`,`id`);--> statement-breakpoint
 CREATE UNIQUE INDEX `rooms_by_pair` ON `rooms` (`pair`);--> statement-breakpoint
+CREATE TABLE `search_cursors` (
+	`room_id` text PRIMARY KEY NOT NULL,
+	`seq` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `callback_receipts` (
 	`channel_id` text NOT NULL,
 	`key` text NOT NULL,
