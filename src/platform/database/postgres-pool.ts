@@ -1,5 +1,6 @@
 import pg from 'pg'
-import { failedToConnect, failedToQuery, isConnectionLost } from './postgres-errors.js'
+import { OperatorError } from '../errors.js'
+import { cannotOpen, failedToConnect, failedToQuery, isConnectionLost } from './postgres-errors.js'
 
 // Times and seqs are bigints that fit a JavaScript number.
 pg.types.setTypeParser(pg.types.builtins.INT8, Number)
@@ -21,7 +22,13 @@ const patience = {
 
 /** A connection for long work. It has none of the time-outs of serving. */
 export function postgresClient(connectionString: string, config?: pg.ClientConfig): pg.Client {
-  return new pg.Client({ ...baseConfig(connectionString), ...config }).on('error', ignore)
+  try {
+    return new pg.Client({ ...baseConfig(connectionString), ...config }).on('error', ignore)
+  } catch (error) {
+    // The parser's own error holds the URL, password and all.
+    if (!(error instanceof TypeError || error instanceof URIError)) throw cannotOpen(error)
+    throw new OperatorError("The database's address is not a valid URL. Percent-encode any / ? # or % in its password.")
+  }
 }
 
 function baseConfig(connectionString: string): pg.ClientConfig {

@@ -1,0 +1,102 @@
+import { execFile, execFileSync, spawn } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:net'
+import { tmpdir } from 'node:os'
+import { delimiter, dirname, join } from 'node:path'
+import { promisify } from 'node:util'
+import { postgresClient } from '../../../dist/platform/database/postgres-pool.js'
+import { until } from '../../support/app.js'
+
+function findPrograms() {
+  const debian = '/usr/lib/postgresql'
+  const versions = existsSync(debian) ? readdirSync(debian).sort((a, b) => b - a) : []
+  const initdb = [...process.env.PATH.split(delimiter), ...versions.map((version) => join(debian, version, 'bin'))]
+    .map((folder) => join(folder, 'initdb'))
+    .find(existsSync)
+  if (!initdb) throw new Error(`This needs PostgreSQL's initdb, on PATH or under ${debian}/*/bin.`)
+  return dirname(realpathSync(initdb))
+}
+
+/** PostgreSQL refuses to run as root. */
+function unprivileged() {
+  if (process.getuid() !== 0) return {}
+  const id = (flag) => Number(execFileSync('id', [flag, 'nobody']))
+  return { uid: id('-u'), gid: id('-g') }
+}
+
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1')
+  await once(server, 'listening')
+  const { port } = server.address()
+  await once(server.close(), 'close')
+  return port
+}
+
+/** The rows of one query, on a connection of its own. */
+export async function ask(url, text, values) {
+  const client = postgresClient(url)
+  try {
+    await client.connect()
+    return (await client.query(text, values)).rows
+  } finally {
+    await client.end()
+  }
+}
+
+/**
+ * A throwaway PostgreSQL on loopback, with its stock durability.
+ * - `stop()` shuts it down, `crash()` ends it with no checkpoint, `start()` brings it back and `remove()` deletes it.
+ * - `run(program, ...args)` runs one of its tools, and `log()` gives what it has logged.
+ */
+export async function startPostgres() {
+  const programs = findPrograms()
+  const dir = mkdtempSync(join(tmpdir(), 'linkroom-postgres-'))
+  const options = { ...unprivileged(), cwd: dir }
+  if (options.uid) chownSync(dir, options.uid, options.gid)
+  const [password, port] = [randomUUID(), await freePort()]
+  const url = `postgres://postgres:${password}@127.0.0.1:${port}/postgres`
+  writeFileSync(join(dir, 'password'), password, { mode: 0o644 })
+  const run = (program, args, how) => promisify(execFile)(join(programs, program), args, how)
+  const login = ['--username=postgres', '--auth=password', '--pwfile=password']
+  await run('initdb', ['data', ...login, '--encoding=UTF8', '--locale=C', '--no-sync'], options)
+
+  let [child, closed, log] = [undefined, undefined, '']
+  async function start() {
+    const flags = ['-D', 'data', '-h', '127.0.0.1', '-p', port, '-k', '', '-N', 200]
+    child = spawn(join(programs, 'postgres'), flags, { ...options, stdio: ['ignore', 'ignore', 'pipe'] })
+    child.stderr.on('data', (text) => {
+      log += text
+    })
+    closed = once(child, 'close')
+    await until(() => {
+      if (child.exitCode !== null) throw new Error(`PostgreSQL did not start: ${log}`)
+      return ask(url, 'select 1').catch(() => false)
+    }, 'PostgreSQL')
+  }
+  async function end(signal) {
+    child.kill(signal)
+    await closed
+  }
+  process.on('exit', () => child.kill('SIGQUIT'))
+  await start()
+  return {
+    url,
+    start,
+    stop: () => end('SIGINT'),
+    crash: () => end('SIGQUIT'),
+    run: (program, ...args) => run(program, args),
+    log: () => log,
+    async remove() {
+      await end('SIGQUIT')
+      rmSync(dir, { recursive: true, force: true })
+    },
+  }
+}
+
+export async function tempPostgres(t) {
+  const postgres = await startPostgres()
+  t.teardown(postgres.remove)
+  return postgres
+}
