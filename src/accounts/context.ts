@@ -13,18 +13,23 @@ export interface InvitedRooms {
   add(tx: Transaction, roomId: string, user: UserRef, by: UserRef): Promise<unknown>
 }
 
+/** `user` has the name that stands for an erased user. */
+export type OnErase = (tx: Transaction, user: UserRef) => Promise<unknown>
+
 export interface Context extends Platform {
   confinesExternal: boolean
   registrationOpen: boolean
   /** How long a session lasts unused. */
   sessionMs: number
   invitedRooms?: InvitedRooms
+  erasers: OnErase[]
 }
 
 export function createContext(platform: Platform): Context {
   const { env } = platform
   return {
     ...platform,
+    erasers: [],
     confinesExternal: env.choice('LINKROOM_JWT_ACCESS', ['confined', 'full']) !== 'full',
     registrationOpen: env.choice('LINKROOM_REGISTRATION', ['closed', 'open']) === 'open',
     sessionMs: (env.integer('LINKROOM_SESSION_DAYS', 1, 365) ?? 30) * 86_400_000,

@@ -4,7 +4,7 @@ import type { Platform } from '../platform/index.js'
 import type { Me } from '../protocol/accounts.js'
 import type { UserRef } from '../protocol/common.js'
 import { createAuthenticate, refreshActors } from './authenticate.js'
-import { createContext, type InvitedRooms } from './context.js'
+import { createContext, type InvitedRooms, type OnErase } from './context.js'
 import { readSessionCookie } from './cookie.js'
 import { handleExternalUsers } from './external.js'
 import { deleteExpiredInvitations, handleInvitations } from './invitations.js'
@@ -39,6 +39,8 @@ export interface Accounts {
   createUser(tx: Transaction, name: string, kind: UserRef['kind']): Promise<UserRef>
   /** Removes a user's name and credentials for good. Their rooms and messages are the caller's to clear. */
   erase(tx: Transaction, userId: string): Promise<UserRef>
+  /** For a feature that keeps copies of a user's name or words outside their own messages. It runs within `erase`. */
+  onErase(hook: OnErase): void
   /** A new one-time code that makes the first administrator, while there is none. */
   setupCode(): Promise<string | undefined>
   inviteInto(rooms: InvitedRooms): void
@@ -85,6 +87,7 @@ export async function createAccounts(platform: Platform): Promise<Accounts> {
     refs: findRefs,
     createUser: async (tx, name, kind) => userRef(await addUser(tx, { name, kind })),
     erase: eraseAccount.bind(null, context),
+    onErase: (hook) => void context.erasers.push(hook),
     setupCode: newSetupCode.bind(null, context),
     inviteInto(rooms) {
       context.invitedRooms = rooms

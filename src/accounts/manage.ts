@@ -35,12 +35,14 @@ const listAccounts = query((orm) =>
 )
 
 /** Leaves only the user's id, which events and deleted messages refer to. */
-export async function eraseAccount({ bus }: Context, tx: Transaction, userId: string): Promise<UserRef> {
+export async function eraseAccount({ bus, erasers }: Context, tx: Transaction, userId: string): Promise<UserRef> {
   const user = await requireAccount(tx, userId)
   await refuseLastAdministrator(tx, user)
   await deleteTokensOf(tx, { userId })
   const gone = { name: erasedName, nameKey: foldName(erasedName), disabledAt: tx.now, erasedAt: tx.now }
-  return userRef(await saveUser(bus, tx, { ...user, ...blankUser, ...gone }))
+  const erased = userRef(await saveUser(bus, tx, { ...user, ...blankUser, ...gone }))
+  for (const erase of erasers) await erase(tx, erased)
+  return erased
 }
 
 async function changed(tx: Transaction, user: UserRow, change: BodyOf<'PATCH /api/users/:userId'>): Promise<UserRow> {
