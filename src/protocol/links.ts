@@ -1,5 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox'
-import { Input, Nullable, OneOf } from './common.js'
+import { Input, Nullable, OneOf, PageLimit, Time } from './common.js'
 import type { RouteTable } from './route.js'
 
 export const Preview = Type.Object({
@@ -19,11 +19,48 @@ export const Link = Type.Object({
 })
 export type Link = Static<typeof Link>
 
+const NoCardReason = OneOf([
+  'skipped',
+  'refused',
+  'dns',
+  'connection',
+  'timeout',
+  'busy',
+  'redirects',
+  'status',
+  'wall',
+  'unreadable',
+  'untitled',
+])
+export type NoCardReason = Static<typeof NoCardReason>
+
+const FailingHost = Type.Object({
+  host: Type.String(),
+  count: Type.Integer({ description: 'Fetches that gave no card' }),
+  reason: NoCardReason,
+  detail: Type.String({ description: 'The last failure, in words' }),
+  lastAt: Time,
+})
+export type FailingHost = Static<typeof FailingHost>
+
 export const linkRoutes = {
   'POST /api/previews': {
     summary: 'Get the card for a link, and warm the cache for its send',
+    description: 'Waits 2 s at most. After `pending` the fetch goes on, and asking again joins it.',
     access: 'user',
     body: Input({ url: Type.String({ minLength: 1, maxLength: 8192 }) }),
-    reply: Type.Object({ preview: Nullable(Preview) }),
+    reply: Type.Object({ preview: Nullable(Preview), status: Link.properties.status }),
+  },
+  'GET /api/previews/images/:name': {
+    summary: "A card's image, as a JPEG or PNG thumbnail",
+    description: 'Take the whole path from `Preview.image`. It is signed, and needs no token.',
+    access: 'public',
+    status: 200,
+  },
+  'GET /api/previews/failures': {
+    summary: 'The hosts that most often gave no card, since this server started',
+    access: 'admin',
+    query: Input({ limit: Type.Optional(PageLimit) }),
+    reply: Type.Object({ hosts: Type.Array(FailingHost) }),
   },
 } satisfies RouteTable

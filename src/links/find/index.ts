@@ -1,0 +1,60 @@
+import { isBareDomain } from './bare-domain.js'
+import { readAuthority, readPort } from './host.js'
+import { codeEnd, labelEnd, slackLabelEnd } from './markup.js'
+import { pathEnd } from './path.js'
+
+export interface FoundLink {
+  /** The link as typed, with its scheme in lower case, or with `https://` before a bare domain. */
+  url: string
+  start: number
+  end: number
+}
+
+const label = String.raw`(?:(?![hH][tT]{2}[pP][sS]?://)[\p{sc=Latin}\p{sc=Cyrillic}\d_-])+`
+const opening = new RegExp(
+  String.raw`(?<scheme>[hH][tT]{2}[pP][sS]?://)|(?<![\p{sc=Latin}\p{sc=Cyrillic}\d_-])(?<bare>${label}(?:\.${label})+)|\[|\x60+|^~~~`,
+  'gmu',
+)
+const domainEnding = /\.[a-zA-Z\u0400-\u04ff]{2}/
+
+/** The web links in a message, in order. Time is linear in the text. */
+export function findLinks(text: string): FoundLink[] {
+  const links: FoundLink[] = []
+  if (!text.includes('://') && !(text.includes('.') && domainEnding.test(text))) return links
+  let at = 0
+  for (;;) {
+    opening.lastIndex = at
+    const match = opening.exec(text)
+    if (!match) return links
+    const start = match.index
+    const { scheme, bare } = match.groups as Record<string, string | undefined>
+    at = start + match[0].length
+    if (!scheme && !bare) {
+      at = (match[0] === '[' ? labelEnd(text, start) : codeEnd(text, start, match[0])) ?? at
+      continue
+    }
+    const authority = scheme ? readAuthority(text, at) : bareAuthority(text, start, bare as string)
+    if (!authority) continue
+    const end = pathEnd(text, start, authority.end)
+    const url = withScheme(text.slice(start, end))
+    if (authority.valid && isUrl(url)) links.push({ url, start, end })
+    at = slackLabelEnd(text, start, end) ?? end
+  }
+}
+
+function bareAuthority(text: string, start: number, run: string): { end: number; valid: boolean } | undefined {
+  let end = start + run.length
+  while (text[end - 1] === '-') end--
+  return isBareDomain(text, start, end) ? { end: readPort(text, end), valid: true } : undefined
+}
+
+/** A link as an absolute URL. */
+export function withScheme(typed: string): string {
+  const scheme = /^https?:\/\//i.exec(typed)?.[0]
+  return scheme ? scheme.toLowerCase() + typed.slice(scheme.length) : `https://${typed}`
+}
+
+// Not `URL.canParse`: once optimised, Node 20's misreads Latin-1 text.
+function isUrl(url: string): boolean {
+  return URL.parse(url) !== null
+}

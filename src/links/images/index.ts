@@ -1,0 +1,95 @@
+import { createHash } from 'node:crypto'
+import { join } from 'node:path'
+import { LRUCache } from 'lru-cache'
+import pLimit from 'p-limit'
+import { sameSecret } from '../../platform/ids.js'
+import type { Platform } from '../../platform/index.js'
+import { makeThumbnail } from '../../platform/thumbnail.js'
+import type { Fetcher } from '../fetch/index.js'
+import { asNoCard, NoCard } from '../no-card.js'
+import { DiskCache } from './disk-cache.js'
+
+export interface Image {
+  bytes: Buffer
+  contentType: string
+}
+
+const route = '/api/previews/images/'
+const maxSourceBytes = 10 * 1024 * 1024
+const deadlineMs = 10_000
+const downloads = 32
+
+/** Card images. A path holds the image's URL and a signature, so any server can serve it and nobody can make one up. */
+export class Images {
+  private readonly disk: DiskCache
+  private readonly running = new Map<string, Promise<Image | undefined>>()
+  private readonly failed = new LRUCache<string, true>({ max: 10_000, ttl: 30_000 })
+  // Sources are held in memory whole.
+  private readonly inTurn = pLimit(downloads)
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly fetcher: Fetcher,
+    cacheBytes: number,
+  ) {
+    this.disk = new DiskCache(join(platform.settings.dataDir, 'preview-images'), cacheBytes)
+  }
+
+  pathOf(url: string): string {
+    return `${route}${this.platform.keys.sign('preview-image', url).slice(0, 22)}${Buffer.from(url).toString('base64url')}`
+  }
+
+  atPath(path: string): Promise<Image | undefined> {
+    return this.named(path.slice(route.length))
+  }
+
+  /** Undefined for a name that this service did not sign, and for an image that cannot be had. */
+  async named(name: string): Promise<Image | undefined> {
+    const url = Buffer.from(name.slice(22), 'base64url').toString()
+    if (!sameSecret(route + name, this.pathOf(url))) return undefined
+    const key = createHash('sha256').update(url).digest('hex')
+    if (this.failed.has(key)) return undefined
+    let work = this.running.get(key)
+    if (!work) {
+      work = this.load(new URL(url), key).finally(() => this.running.delete(key))
+      this.running.set(key, work)
+    }
+    return work
+  }
+
+  private async load(url: URL, key: string): Promise<Image | undefined> {
+    const { log } = this.platform
+    const cached = await this.disk.read(key)
+    if (cached?.length) return { bytes: cached, contentType: cached[0] === 0xff ? 'image/jpeg' : 'image/png' }
+    try {
+      const image = await this.download(url)
+      await this.disk
+        .write(key, image.bytes)
+        .catch((error: unknown) => log.warn({ err: error }, 'cannot cache a card image'))
+      return image
+    } catch (error) {
+      const { reason, message } = asNoCard(error)
+      log.info({ host: url.host, reason }, `no card image: ${message}`)
+      this.failed.set(key, true)
+      return undefined
+    }
+  }
+
+  private async download(url: URL): Promise<Image> {
+    const { stopping } = this.platform.lifecycle
+    const aborter = new AbortController()
+    const abort = (): void => aborter.abort(new NoCard('timeout', `no image within ${deadlineMs / 1000} s`))
+    const timer = setTimeout(abort, stopping.aborted ? 0 : deadlineMs)
+    stopping.addEventListener('abort', abort)
+    try {
+      const thumbnail = await this.inTurn(async () =>
+        makeThumbnail(await this.fetcher.bytes(url, 'image', maxSourceBytes, aborter.signal)),
+      )
+      if (!thumbnail) throw new NoCard('unreadable', 'it is not a raster image within the size limit')
+      return { bytes: thumbnail.bytes, contentType: thumbnail.contentType }
+    } finally {
+      clearTimeout(timer)
+      stopping.removeEventListener('abort', abort)
+    }
+  }
+}

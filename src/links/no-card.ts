@@ -1,0 +1,23 @@
+import { codeOf } from '../platform/log.js'
+import { RefusedAddressError } from '../platform/outbound/index.js'
+import type { NoCardReason } from '../protocol/links.js'
+
+/** Why a link gets no card. The message is logged, so it holds no more of a URL than its host. */
+export class NoCard extends Error {
+  constructor(
+    readonly reason: NoCardReason,
+    message: string,
+  ) {
+    super(message)
+  }
+}
+
+/** Names the cause of a failed fetch. Another library's message can hold a URL, so only its code is kept. */
+export function asNoCard(error: unknown): NoCard {
+  if (error instanceof NoCard) return error
+  if (error instanceof RefusedAddressError) return new NoCard('refused', error.message)
+  const code = codeOf(error) ?? (error instanceof Error ? error.name : 'unknown')
+  if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') return new NoCard('dns', `the name did not resolve (${code})`)
+  if (/^Z_|^ERR__ERROR_/.test(code)) return new NoCard('unreadable', `the body could not be decompressed (${code})`)
+  return new NoCard('connection', `the connection failed (${code})`)
+}

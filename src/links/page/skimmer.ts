@@ -1,0 +1,117 @@
+// Nearly all of a page is of no use to a card. The skimmer steps over that part with native regular expressions,
+// without decoding it, and keeps the few elements that are worth a parser's time. It reads bytes as Latin-1: in the
+// encodings of the web, the bytes of <, > and quotes are never part of another character.
+
+const attributes = String.raw`[^>=]*(?:=\s*(?:"[^"]*"|'[^']*'|(?!["'\s])[^\s>]*(?=[\s>]))[^>=]*){0,200}>`
+const notable = 'meta|link|base|title|h1|script|style|svg|textarea|template|noscript|body|/head|/noscript'
+/** An element that its class or id calls a title: the headline of many a page that has no `<h1>`. */
+const titled = String.raw`(?:h2|h3|div|p|span)\s[^>]{0,200}?(?:class|id)\s*=\s*["']?[^"'>]{0,100}?(?:title|headline)`
+
+const skipping = (kept: string): RegExp =>
+  new RegExp(`(?:[^<]+|<(?!${kept})[a-z/]${attributes}|<(?=[^a-z/!])|<!(?=[^-]|-[^-])[^>]*>){0,500}`, 'iy')
+const skipAll = skipping(String.raw`(?:${notable})[\s/>]`)
+const skipUntitled = skipping(String.raw`(?:${notable})[\s/>]|${titled}`)
+const tag = new RegExp(`<(/?[a-z][a-z0-9]*)${attributes}`, 'iy')
+
+const closing = (name: string): RegExp => new RegExp(String.raw`</${name}(?:[\s/][^<>]*)?>`, 'gi')
+/** Elements whose content is not markup, or not the page's own. */
+const opaque = new Map(['title', 'script', 'style', 'svg', 'textarea', 'template'].map((name) => [name, closing(name)]))
+const commentEnd = /--!?>/g
+
+const maxHeadingBytes = 4096
+const maxTagBytes = 32 * 1024
+const maxKeptBytes = 256 * 1024
+const maxHeadings = 6
+const maxTitled = 12
+const maxScripts = 500
+const usefulLink = /image_src|oembed|canonical/i
+const usefulMeta = /title|desc|image|thumb|name\W{1,4}(?:site|app|name)|og:|charset|refresh|twitter:site/i
+
+export class Skimmer {
+  /** The kept elements, as undecoded HTML. */
+  kept = ''
+  readonly jsonLd: string[] = []
+  readonly scripts: string[] = []
+  inBody = false
+  /** Whether headings other than `<h1>` are worth keeping. */
+  wantsTitled = true
+  private pending = ''
+  private retryAt = 0
+  private inNoscript = false
+  private headings = 0
+  private titledElements = 0
+
+  write(bytes: string): void {
+    this.pending += bytes
+    if (this.pending.length >= this.retryAt) this.skim(false)
+  }
+
+  /** Skims what has been held back. With `last`, an element that never closed is passed over. */
+  skim(last: boolean): void {
+    const html = this.pending
+    let at = 0
+    while (at < html.length) {
+      const skip = this.wantsTitled ? skipUntitled : skipAll
+      skip.lastIndex = at
+      skip.test(html)
+      const next = skip.lastIndex > at ? skip.lastIndex : this.readElement(html, at, last)
+      if (next === undefined) break
+      at = next
+    }
+    this.pending = html.slice(at)
+    // An unfinished element is read again from its start, so a long one waits until it has doubled.
+    this.retryAt = this.pending.length > maxHeadingBytes ? this.pending.length * 2 : 0
+  }
+
+  /** Returns where the element at `start` ends, or undefined if that has not arrived. */
+  private readElement(html: string, start: number, last: boolean): number | undefined {
+    if (html.startsWith('<!--', start)) return search(commentEnd, html, start + 2)?.end
+    tag.lastIndex = start
+    const name = tag.exec(html)?.[1]?.toLowerCase()
+    if (!name) return undefined
+    const inside = tag.lastIndex
+    const opening = html.slice(start, inside)
+    const closer = opaque.get(name)
+    if (!closer) return this.readTag(name, opening, html, inside, last)
+    if (name === 'svg' && opening.endsWith('/>')) return inside
+    const close = search(closer, html, inside)
+    if (!close) return undefined
+    if (name === 'title')
+      this.keep(`<title>${html.slice(inside, Math.min(close.start, inside + maxHeadingBytes))}</title>`)
+    if (name === 'script' && close.start > inside) {
+      const list = /ld\+json/i.test(opening) ? this.jsonLd : this.scripts
+      if (list.length < maxScripts) list.push(html.slice(inside, close.start))
+    }
+    return close.end
+  }
+
+  private readTag(name: string, opening: string, html: string, inside: number, last: boolean): number | undefined {
+    if (name === 'meta') {
+      if (usefulMeta.test(opening)) this.keep(this.inNoscript ? `<noscript>${opening}</noscript>` : opening)
+    } else if (name === 'link') {
+      if (usefulLink.test(opening)) this.keep(opening)
+    } else if (name === 'base') this.keep(opening)
+    else if (name.endsWith('noscript')) this.inNoscript = name === 'noscript'
+    else if (name === 'body' || name === '/head') this.inBody = true
+    else if (name === 'h1' ? this.headings < maxHeadings : this.wantsTitled) {
+      const content = html.slice(inside, inside + maxHeadingBytes)
+      const length = content.search(name === 'h1' ? /<\/h[1-6]/i : /<\/?(?:h[1-6]|div|p|ul)\b/i)
+      if (length < 0 && content.length < maxHeadingBytes && !last) return undefined
+      if (name === 'h1') this.headings++
+      else if (++this.titledElements === maxTitled) this.wantsTitled = false
+      const text = name === 'span' ? content.split(/<\/span/i, 1)[0] : content
+      if (length >= 0) this.keep(`${opening}${text?.slice(0, length)}</${name}>`)
+    }
+    return inside
+  }
+
+  private keep(element: string): void {
+    if (element.length <= maxTagBytes && this.kept.length < maxKeptBytes) this.kept += element
+  }
+}
+
+function search(pattern: RegExp, text: string, from: number): { start: number; end: number } | undefined {
+  pattern.lastIndex = from
+  const match = pattern.exec(text)
+  return match ? { start: match.index, end: pattern.lastIndex } : undefined
+}

@@ -1,0 +1,55 @@
+import type { Page } from '../page/page.js'
+import { asText, type Resolver } from './resolver.js'
+
+type Node = Record<string, unknown>
+
+/** Types that describe the publisher or the page's furniture, and not what the page is about. */
+const aside =
+  /Organization|Person|Website|Breadcrumb|ItemList|ImageObject|Navigation|Action|Rating|Comment|WPHeader|WPFooter/i
+const maxNodes = 200
+
+const isNode = (value: unknown): value is Node => typeof value === 'object' && value !== null
+const typeOf = (node: Node): string => [node['@type']].flat().map(asText).join()
+
+function nodes(page: Page): Node[] {
+  const within = (node: Node): unknown[] => [node, node['@graph'], node.mainEntity].flat()
+  return page.jsonLd.flat().filter(isNode).flatMap(within).filter(isNode).slice(0, maxNodes)
+}
+
+/** What the page is about: an article or a product comes before the `WebPage` that holds it. */
+function subjects(page: Page): Node[] {
+  const found = nodes(page).filter((node) => !aside.test(typeOf(node)))
+  const isWrapper = (node: Node): number => Number(/Page$/.test(typeOf(node)))
+  return found.sort((a, b) => isWrapper(a) - isWrapper(b))
+}
+
+/** A property's values, with `{"@id": …}` references followed, as text or as one of an object's `keys`. */
+function values(page: Page, value: unknown, keys: string[]): (string | undefined)[] {
+  return [value]
+    .flat()
+    .slice(0, 3)
+    .flatMap((item) => {
+      if (!isNode(item)) return asText(item)
+      const target = item['@id'] ? nodes(page).filter((node) => node['@id'] === item['@id']) : []
+      return [item, ...target].flatMap((node) => keys.map((key) => asText([node[key]].flat()[0])))
+    })
+}
+
+// A business's or a place's name is the site's, on every page of it.
+const isWork = (node: Node): boolean =>
+  /Article|Posting|Product|Recipe|Video|Event|Book|Movie|Course|Episode|Question|Page$/.test(typeOf(node))
+
+export const jsonLd: Resolver = {
+  name: 'json-ld',
+  title: (page) =>
+    subjects(page).map((node) => asText(node.headline) ?? (isWork(node) ? asText(node.name) : undefined)),
+  description: (page) => subjects(page).map((node) => asText(node.description)),
+  siteName: (page) => [
+    ...nodes(page).map((node) => (/^website$/i.test(typeOf(node)) ? asText(node.name) : undefined)),
+    ...subjects(page).flatMap((node) => (isNode(node.publisher) ? values(page, node.publisher, ['name']) : [])),
+  ],
+  image: (page) =>
+    subjects(page).flatMap((node) =>
+      values(page, node.image ?? node.primaryImageOfPage ?? node.thumbnailUrl, ['url', 'contentUrl']),
+    ),
+}
