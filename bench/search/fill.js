@@ -1,4 +1,4 @@
-import { clientIds } from '../support/payloads.js'
+import { newId } from '../../dist/platform/ids.js'
 import { linkroomClient, many } from '../support/protocols.js'
 
 let state = 1
@@ -36,7 +36,7 @@ async function send(server, user, rooms, count) {
       client.onAcks = (acks) => {
         acked += acks
         if (acked === count) resolve(client.close())
-        for (; sent < Math.min(count, acked + 10); sent++) client.send(nextText(), clientIds.ordered())
+        for (; sent < Math.min(count, acked + 10); sent++) client.send(nextText(), newId())
       }
       client.onAcks(0)
     })
@@ -56,6 +56,8 @@ export async function createFiller(server) {
     const more = Math.ceil(total / rooms.length) - each
     if (more > 0) await send(server, server.admin, rooms, more)
     each += Math.max(more, 0)
+    const { seq } = await reader.get(`/api/rooms/${rooms[0].id}/messages?limit=1`)
+    if (seq < each) throw new Error(`A room holds ${seq} messages, not ${each}`)
     const word = `filled${Date.now()}`
     await many(rooms.length, (index) => server.admin.send(rooms[index], word))
     while ((await reader.get(`/api/search?q=${word}&limit=200`)).messages.length < rooms.length);

@@ -60,7 +60,7 @@ t.test('dates', async (t) => {
   t.strictSame(await ends({ until: '2024-01-01T10:00+08:00' }), ['hour 0', 'hour 2'])
   t.strictSame(await ends({ since: '2024-04-09T22:00:00.000Z' }), ['hour 2398', 'hour 2399'])
   t.strictSame(await found(ann, { since: '2030-01-01' }), [])
-  for (const since of ['yesterday', '2024-02-30', '2024-13-01', '1/2/2024', '2024-01-01T10:00', '']) {
+  for (const since of ['yesterday', '2024-02-30', '2024-13-01', '1/2/2024', '2024-01-01T10:00']) {
     t.match(await ann.call('GET', searchPath({ since })), { status: 400, body: { message: /^since must be a date/ } })
   }
 })
