@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
-import { join, relative, sep } from 'node:path'
+import { join } from 'node:path'
+import { uploadsDirName } from '../files/index.js'
 import { databaseFileName } from '../platform/database/sqlite.js'
 import { OperatorError } from '../platform/errors.js'
 import { codeOf } from '../platform/log.js'
-
-export const uploadsDirName = 'uploads'
 
 /** The SQLite file of `dataDir`. Opening a mistyped folder would make an empty one, so it has to be there. */
 export function existingDatabase(dataDir: string): string {
@@ -14,19 +13,11 @@ export function existingDatabase(dataDir: string): string {
   throw new OperatorError(`LINKROOM_DATA_DIR: there is no database in ${dataDir}, or this user may not read it.`)
 }
 
-/** The uploaded files in `dataDir`, as paths under its uploads folder, with forward slashes. */
+/** The names of the files in the uploads folder, which are their keys in any store. */
 export async function listUploads(dataDir: string): Promise<string[]> {
-  const root = join(dataDir, uploadsDirName)
-  const found: string[] = []
-  const folders = existsSync(root) ? [root] : []
-  for (const folder of folders) {
-    for (const entry of await readdir(folder, { withFileTypes: true })) {
-      const path = join(folder, entry.name)
-      if (entry.isDirectory()) folders.push(path)
-      else found.push(relative(root, path).replaceAll(sep, '/'))
-    }
-  }
-  return found
+  const dir = join(dataDir, uploadsDirName)
+  const entries = existsSync(dir) ? await readdir(dir, { withFileTypes: true }) : []
+  return entries.filter((entry) => !entry.isDirectory()).map(({ name }) => name)
 }
 
 /** A failure of a disk or a database, as one line that opens with `what`. Any other error is a bug, and stays whole. */

@@ -18,6 +18,11 @@ const commands: Record<string, Command> = {
     does: 'Run the server',
     run: async (settings) => (await import('./serve.js')).serve(settings),
   },
+  'reset-password': {
+    takes: ['USERNAME'],
+    does: 'Give someone a new password, and print it',
+    run: async (settings, username) => (await import('./reset-password.js')).resetPassword(settings, username),
+  },
   backup: {
     takes: ['DIR'],
     does: 'Copy the database, uploads and key into a new folder, while the server runs',

@@ -15,7 +15,6 @@ const root = t
 t.test('while PostgreSQL is down, sends and /health say so, and service returns by itself', async (t) => {
   const room = await newRoom()
   const socket = await users[1].socket()
-  await socket.subscribe(room)
   await postgres.stop()
   const refusal = { code: 'unavailable', message: /database is unavailable: PostgreSQL/ }
   for (const server of servers) t.match(await health(server), { status: 503, body: refusal })

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs'
-import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises'
+import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { join, resolve, sep } from 'node:path'
 import Sqlite from 'better-sqlite3'
+import { uploadsDirName } from '../../files/index.js'
 import { databaseFileName } from '../../platform/database/sqlite.js'
 import { Env } from '../../platform/env.js'
 import { OperatorError } from '../../platform/errors.js'
@@ -9,8 +10,9 @@ import { keyFileName } from '../../platform/keys.js'
 import { codeOf } from '../../platform/log.js'
 import { readSettings } from '../../platform/settings.js'
 import type { Environment } from '../environment.js'
-import { counted, existingDatabase, explained, listUploads, uploadsDirName } from '../installation.js'
-import { checksumOf, copyFile, foldersOf, forEachFile, syncFolders } from './files.js'
+import { forEachFile } from '../for-each-file.js'
+import { counted, existingDatabase, explained, listUploads } from '../installation.js'
+import { checksumOf, copyFile, foldersOf, syncFolders } from './files.js'
 import { countUploads, type Manifest, writeManifest } from './manifest.js'
 
 /** `linkroom backup DIR` */
@@ -63,16 +65,16 @@ async function fill(dir: string, dataDir: string): Promise<Manifest> {
 
 async function copyNewFiles(dataDir: string, dir: string, manifest: Manifest): Promise<void> {
   const paths = [keyFileName, ...(await listUploads(dataDir)).map((path) => `${uploadsDirName}/${path}`)]
-  await forEachFile(
-    paths.filter((path) => !manifest.has(path)),
-    async (path) => {
-      try {
-        manifest.set(path, await copyFile(join(dataDir, path), join(dir, path)))
-      } catch (error) {
-        if (codeOf(error) !== 'ENOENT' || existsSync(join(dataDir, path))) throw error
-      }
-    },
-  )
+  await forEachFile(paths, async (path) => {
+    const [from, to] = [join(dataDir, path), join(dir, path)]
+    try {
+      // A stored file never changes, but the first pass may have met one that was still being written.
+      if (manifest.has(path) && (await stat(from)).size === (await stat(to)).size) return
+      manifest.set(path, await copyFile(from, to))
+    } catch (error) {
+      if (codeOf(error) !== 'ENOENT' || existsSync(from)) throw error
+    }
+  })
 }
 
 /** The server's WAL cannot be recycled while this reads, so it does nothing but copy pages. */

@@ -3,8 +3,7 @@ import { createReadStream, createWriteStream } from 'node:fs'
 import { mkdir, open } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
-
-const parallelCopies = 8
+import { forEachFile } from '../for-each-file.js'
 
 export async function checksumOf(file: string): Promise<string> {
   const hash = createHash('sha256')
@@ -29,19 +28,6 @@ export async function copyFile(from: string, to: string): Promise<string> {
     createWriteStream(to, { mode: 0o600, flush: true }),
   )
   return hash.digest('hex')
-}
-
-/** Runs a few at a time. After a failure it starts no more, and waits for the rest, so that the caller can clear up. */
-export async function forEachFile<T>(items: readonly T[], work: (item: T) => Promise<unknown>): Promise<void> {
-  let next = 0
-  const failures: unknown[] = []
-  const worker = async (): Promise<void> => {
-    while (next < items.length && failures.length === 0) {
-      await work(items[next++] as T).catch((error: unknown) => failures.push(error))
-    }
-  }
-  await Promise.all(Array.from({ length: parallelCopies }, worker))
-  if (failures.length > 0) throw failures[0]
 }
 
 /** The folders that hold `paths`, from `root` down. */

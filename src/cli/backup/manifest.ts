@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs'
 import { readFile, rename, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { uploadsDirName } from '../../files/index.js'
 import { databaseFileName } from '../../platform/database/sqlite.js'
 import { OperatorError, quoted } from '../../platform/errors.js'
 import { keyFileName } from '../../platform/keys.js'
-import { uploadsDirName } from '../installation.js'
 import { syncFolders } from './files.js'
 
 /** Written last, so that only a whole backup has one. `sha256sum -c` reads it. */

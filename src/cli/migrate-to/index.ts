@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
+import { openS3, uploadsDirName } from '../../files/index.js'
 import { migratePostgres } from '../../platform/database/postgres.js'
 import { postgresClient } from '../../platform/database/postgres-pool.js'
 import { openSqlite } from '../../platform/database/sqlite.js'
@@ -8,7 +9,9 @@ import { OperatorError } from '../../platform/errors.js'
 import { keyFileName } from '../../platform/keys.js'
 import { readSettings } from '../../platform/settings.js'
 import type { Environment } from '../environment.js'
-import { counted, existingDatabase, explained } from '../installation.js'
+import { forEachFile } from '../for-each-file.js'
+import { counted, existingDatabase, explained, listUploads } from '../installation.js'
+import { Progress } from './progress.js'
 import { copyTables, refuseRows } from './rows.js'
 
 /** `linkroom migrate-to URL` */
@@ -19,6 +22,7 @@ export async function migrateTo(environment: Environment, url: string): Promise<
     throw new OperatorError('migrate-to takes a URL such as postgres://USER:PASSWORD@HOST/DATABASE.')
   }
   const file = existingDatabase(dataDir)
+  const s3 = openS3(env)
   // Opened as a server would, which keeps any server out and brings its tables level with PostgreSQL's.
   const held = openSqlite(dataDir, true)
   const source = new Sqlite(file, { readonly: true })
@@ -28,6 +32,8 @@ export async function migrateTo(environment: Environment, url: string): Promise<
     try {
       await target.connect()
       await refuseRows(source, target)
+      // Files come first: putting one again is harmless, so the whole command can be run again after any failure.
+      if (s3) await copyUploads(dataDir, s3)
       const rows = await copyTables(source, target)
       console.log(`\nCopied ${counted(rows, 'row')}, and the counts match. ${dataDir} still holds all that it did.`)
     } catch (error) {
@@ -38,9 +44,21 @@ export async function migrateTo(environment: Environment, url: string): Promise<
   } finally {
     source.close()
     await held.close()
+    await s3?.close()
   }
   console.log('Start the server with LINKROOM_DATABASE_URL set to that URL. It rebuilds the search index by itself.')
+  if (!s3) console.log(`Uploads stay in ${join(dataDir, uploadsDirName)}, which every server must share.`)
   if (!env.text('LINKROOM_SECRET_KEY')) {
     console.log(`Give every other server the content of ${join(dataDir, keyFileName)} as LINKROOM_SECRET_KEY.`)
   }
+}
+
+async function copyUploads(dataDir: string, store: { put(key: string, path: string): Promise<void> }): Promise<void> {
+  const keys = await listUploads(dataDir)
+  const progress = new Progress('uploads, to S3', keys.length)
+  await forEachFile(keys, async (key) => {
+    await store.put(key, join(dataDir, uploadsDirName, key))
+    progress.advance(1)
+  })
+  progress.print()
 }
