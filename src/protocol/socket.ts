@@ -60,6 +60,8 @@ export interface Acks {
 export type Notice =
   /** A room that this socket has not subscribed to gained or lost messages, or another device read it. */
   | ({ type: 'activity'; roomId: string; lastMessage: LastMessage | null } & Unread)
+  /** A room that this socket has not subscribed to was renamed, archived or otherwise changed. */
+  | { type: 'room.changed'; roomId: string }
   | { type: 'room.added'; roomId: string }
   | { type: 'room.removed'; roomId: string }
   /** Show these for `typingShownMs`. `count` includes those left out of a long list. */

@@ -1,7 +1,7 @@
 import { roomAdvanced } from '../events/index.js'
 import { readActivity, roomRead } from '../messages/index.js'
 import type { Platform } from '../platform/index.js'
-import { membershipChanged, type Rooms } from '../rooms/index.js'
+import { membershipChanged, type Rooms, roomChanged } from '../rooms/index.js'
 import { coalesced } from './coalesce.js'
 import type { Sessions } from './sessions.js'
 
@@ -46,6 +46,13 @@ export function announceActivity({ db, bus, lifecycle }: Platform, rooms: Rooms,
     if (!sessions.has(userId)) return
     readers.set(roomId, (readers.get(roomId) ?? new Set<string>()).add(userId))
     trigger()
+  })
+  bus.on(roomChanged, async ({ roomId }) => {
+    for (const userId of await rooms.memberIds(db, roomId)) {
+      for (const connection of sessions.of(userId)) {
+        if (!connection.subscriptions.has(roomId)) connection.push({ type: 'room.changed', roomId })
+      }
+    }
   })
   bus.on(membershipChanged, ({ roomId, userIds, joined }) => {
     for (const userId of userIds) sessions.tell(userId, { type: joined ? 'room.added' : 'room.removed', roomId })

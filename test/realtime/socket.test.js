@@ -133,6 +133,15 @@ t.test('a removed member hears of the removal and of nothing after it', async (t
   t.ok(seqs(reader).every((seq) => seq <= left.seq))
 })
 
+t.test('a member hears of a new room and its renaming without subscribing', async (t) => {
+  const socket = await bob.socket()
+  const room = await ann.room([bob])
+  await socket.next({ type: 'room.added', roomId: room.id })
+  await ann.patch(`/api/rooms/${room.id}`, { name: 'Renamed' })
+  await socket.next({ type: 'room.changed', roomId: room.id })
+  t.same(socket.events(), [])
+})
+
 t.test('typing and presence reach the room, coalesced', async (t) => {
   const crowd = await Promise.all(upTo(12).map((n) => server.user(`Typist ${n}`)))
   const room = await ann.room(crowd)
