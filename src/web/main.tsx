@@ -1,9 +1,9 @@
+import './styles/index.css'
 import { render } from 'preact'
-import { Overlays } from './kit/overlay.js'
+import { App } from './app.js'
 import { followTheme } from './theme.js'
 import { language } from './wording/language.js'
-import './styles/index.css'
 
 document.documentElement.lang = language === 'zh' ? 'zh-Hans' : 'en'
 followTheme()
-render(<Overlays />, document.getElementById('app') as HTMLElement)
+render(<App />, document.getElementById('app') as HTMLElement)

@@ -7,7 +7,8 @@ function current(): string[] {
 /** The address after `#`, in parts: `/#/rooms/ID` is `['rooms', 'ID']`. */
 export const route = signal(current())
 
-addEventListener('hashchange', () => {
+// Unlike `hashchange`, this also fires for a link to where one already is, which scrolls back to its message.
+addEventListener('popstate', () => {
   route.value = current()
 })
 
@@ -16,7 +17,7 @@ export function href(...parts: string[]): string {
 }
 
 export function go(...parts: string[]): void {
-  location.hash = href(...parts)
+  if (location.hash !== href(...parts)) history.pushState(null, '', href(...parts))
   route.value = parts
 }
 

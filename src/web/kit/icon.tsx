@@ -5,6 +5,7 @@ const ring = 'M21 12a9 9 0 1 1-18 0 9 9 0 0 1 18 0'
 /** Strokes on a 24 by 24 grid. */
 const paths = {
   alert: `${ring}M12 7.5v5M12 16.2v.1`,
+  archive: 'M3.5 4.5h17v4h-17zM5 8.5v11h14v-11M10 12.5h4',
   back: 'M14.5 5.5 8 12l6.5 6.5',
   bot: 'M7 8h10a3 3 0 0 1 3 3v6a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3v-6a3 3 0 0 1 3-3M12 8V4M9 13v2M15 13v2',
   chat: 'M7 4h10a4 4 0 0 1 4 4v7a4 4 0 0 1-4 4H3V8a4 4 0 0 1 4-4M8 9.5h8M8 13.5h5',

@@ -32,13 +32,20 @@ function moveFocus(event: KeyboardEvent): void {
   buttons.at((buttons.indexOf(event.target as HTMLButtonElement) + step) % buttons.length)?.focus()
 }
 
+/** Closes the popup, then does what was chosen. */
+type Choose = (action: () => unknown) => void
+
 /** Choices beside `anchor`, or at the foot of a phone's screen. The arrow keys move among its buttons. */
-export function openPopup(anchor: Element, label: string, render: (close: () => void) => ComponentChildren): void {
+export function openPopup(anchor: Element, label: string, render: (choose: Choose) => ComponentChildren): void {
   const box = anchor.getBoundingClientRect()
   openOverlay((close) => (
     <Modal class="popup" label={label} close={close} onOpen={(popup) => place(popup, box)}>
       <div class="popup-body" role="menu" onKeyDown={moveFocus}>
-        {render(close)}
+        {render((action) => {
+          close()
+          // The popup must have given the focus back before the action takes it elsewhere.
+          setTimeout(attempt, 0, action)
+        })}
       </div>
     </Modal>
   ))
@@ -46,7 +53,7 @@ export function openPopup(anchor: Element, label: string, render: (close: () => 
 
 /** Items that are `false` or absent are left out, so that a caller can write `allowed && item`. */
 export function openMenu(anchor: Element, items: (MenuItem | false | undefined)[]): void {
-  openPopup(anchor, common.more, (close) =>
+  openPopup(anchor, common.more, (choose) =>
     items.map(
       (item) =>
         item && (
@@ -55,11 +62,7 @@ export function openMenu(anchor: Element, items: (MenuItem | false | undefined)[
             type="button"
             role="menuitem"
             class={classes('menu-item', item.danger && 'danger')}
-            onClick={() => {
-              close()
-              // The menu must have given the focus back before the item takes it elsewhere.
-              setTimeout(attempt, 0, item.run)
-            }}
+            onClick={() => choose(item.run)}
           >
             {item.icon && <Icon name={item.icon} />}
             {item.label}

@@ -25,3 +25,18 @@ export function describeError(error: unknown): string {
   const kind = language === 'zh' && chineseKinds[codeOf(error) as ErrorCode]
   return kind ? `${kind}：${error.message}` : error.message
 }
+
+/** For `catch`: puts one expected refusal in the reader's own words. */
+export function reword(code: ErrorCode, words: string): (error: unknown) => never {
+  return (error) => {
+    throw codeOf(error) === code ? new Error(words) : error
+  }
+}
+
+/** For `catch`: turns one expected refusal into `null`. */
+export function nullIf(code: ErrorCode): (error: unknown) => null {
+  return (error) => {
+    if (codeOf(error) !== code) throw error
+    return null
+  }
+}

@@ -1,11 +1,12 @@
-import { readStored } from '../stored.js'
+import { readStored, store } from '../stored.js'
 
 export type Language = 'en' | 'zh'
 
+export const chosenLanguage = readStored<Language>('language')
 const preferred = navigator.languages.find((tag) => /^(en|zh)\b/i.test(tag)) ?? 'en'
 
 /** The reader's own choice, or else the first of the browser's languages that linkroom speaks. */
-export const language = readStored<Language>('language') ?? (/^zh/i.test(preferred) ? 'zh' : 'en')
+export const language = chosenLanguage ?? (/^zh/i.test(preferred) ? 'zh' : 'en')
 
 /** For dates and numbers: keeps the browser's region, so that en-GB gets its 24-hour clock. */
 export const locale = preferred.startsWith(language) ? preferred : language
@@ -15,4 +16,10 @@ export function say(en: string, zh: string): string
 export function say<A extends unknown[]>(en: (...values: A) => string, zh: (...values: A) => string): typeof en
 export function say<T>(en: T, zh: T): T {
   return language === 'zh' ? zh : en
+}
+
+/** Phrases are picked as the page loads, so it loads again. `undefined` follows the browser. */
+export function chooseLanguage(choice: Language | undefined): void {
+  store('language', choice)
+  location.reload()
 }

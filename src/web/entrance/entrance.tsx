@@ -1,0 +1,134 @@
+import type { ComponentChildren, VNode } from 'preact'
+import { useEffect, useRef } from 'preact/hooks'
+import { Button } from '../kit/button.js'
+import { Form, type Values } from '../kit/form.js'
+import { Loaded, useLoad } from '../kit/load.js'
+import { attempt } from '../kit/toast.js'
+import { href, redirect, route } from '../router.js'
+import { api, startSession } from '../session.js'
+import { t } from '../wording/entrance.js'
+import { nullIf, reword } from '../wording/errors.js'
+import { chooseLanguage, language } from '../wording/language.js'
+import { DisplayNameField, NewPasswordField, PasswordField, UsernameField } from './account-fields.js'
+
+/** The pages for someone who is not signed in. Signing in leaves the address alone, so a link leads on to its goal. */
+export function Entrance(): VNode {
+  const offer = useLoad(() => api.request('GET /api/auth'))
+  const [section, code] = route.value
+  return (
+    <main class="entrance">
+      <Loaded from={offer}>
+        {({ setupNeeded, registrationOpen }) => {
+          if (section === 'setup' && code && setupNeeded) return <Setup code={code} />
+          if (section === 'invite' && code) return <Invitation code={code} />
+          if (section === 'register' && registrationOpen) return <Register />
+          return <SignIn setupNeeded={setupNeeded} registrationOpen={registrationOpen} />
+        }}
+      </Loaded>
+      <Button kind="quiet" small onClick={() => chooseLanguage(language === 'zh' ? 'en' : 'zh')}>
+        {t.otherLanguage}
+      </Button>
+    </main>
+  )
+}
+
+function Sheet({ title, hint, children }: { title: string; hint?: string; children: ComponentChildren }): VNode {
+  const ref = useRef<HTMLDivElement>(null)
+  useEffect(() => {
+    if (!ref.current?.contains(document.activeElement)) ref.current?.querySelector('input')?.focus()
+  }, [])
+  return (
+    <div class="sheet stack" ref={ref}>
+      <header>
+        <img src="icon.svg" alt="" width={44} height={44} />
+        <h1>{title}</h1>
+        {hint && <p class="muted">{hint}</p>}
+      </header>
+      {children}
+    </div>
+  )
+}
+
+function credentials(values: Values): { username: string; password: string; cookie: true } {
+  return { username: values.text('username'), password: values.raw('password'), cookie: true }
+}
+
+function SignIn({ setupNeeded, registrationOpen }: { setupNeeded: boolean; registrationOpen: boolean }): VNode {
+  async function signIn(values: Values): Promise<void> {
+    const request = api.request('POST /api/session', { body: credentials(values) })
+    startSession(await request.catch(reword('unauthorized', t.wrongPassword)))
+  }
+  return (
+    <Sheet title={t.signInTitle} hint={route.value[0] === 'rooms' ? t.signInToRead : undefined}>
+      {setupNeeded && <p class="note accent">{t.setupNeeded}</p>}
+      <Form submit={t.signIn} onSubmit={signIn}>
+        <UsernameField />
+        <PasswordField label={t.password} name="password" />
+      </Form>
+      {registrationOpen && <a href={href('register')}>{t.register}</a>}
+    </Sheet>
+  )
+}
+
+function AccountForm({ onSubmit }: { onSubmit(values: Values): unknown }): VNode {
+  return (
+    <Form submit={t.register} onSubmit={onSubmit}>
+      <DisplayNameField />
+      <UsernameField />
+      <NewPasswordField label={t.password} />
+    </Form>
+  )
+}
+
+function Setup({ code }: { code: string }): VNode {
+  async function setUp(values: Values): Promise<void> {
+    const body = { code, name: values.text('name'), ...credentials(values) }
+    const account = await api.request('POST /api/setup', { body })
+    await attempt(async () => {
+      const room = await api.request('POST /api/rooms', { body: { name: t.firstRoom, visibility: 'public' } })
+      redirect('rooms', room.id)
+    })
+    startSession(account)
+  }
+  return (
+    <Sheet title={t.setupTitle} hint={t.setupHint}>
+      <AccountForm onSubmit={setUp} />
+    </Sheet>
+  )
+}
+
+function Invitation({ code }: { code: string }): VNode {
+  const check = useLoad(
+    () => api.request('POST /api/invitations/check', { body: { code } }).catch(nullIf('not_found')),
+    [code],
+  )
+  return (
+    <Loaded from={check}>
+      {(invitation) =>
+        invitation ? (
+          <Register code={code} hint={t.invitedBy(invitation.invitedBy)} />
+        ) : (
+          <Sheet title={t.registerTitle}>
+            <p class="note warning">{t.invitationGone}</p>
+            <a href={href()}>{t.haveAccount}</a>
+          </Sheet>
+        )
+      }
+    </Loaded>
+  )
+}
+
+function Register({ code, hint }: { code?: string; hint?: string }): VNode {
+  async function register(values: Values): Promise<void> {
+    const body = { code, name: values.text('name'), ...credentials(values) }
+    const account = await api.request('POST /api/register', { body }).catch(reword('conflict', t.usernameTaken))
+    redirect()
+    startSession(account)
+  }
+  return (
+    <Sheet title={t.registerTitle} hint={hint}>
+      <AccountForm onSubmit={register} />
+      <a href={href()}>{t.haveAccount}</a>
+    </Sheet>
+  )
+}

@@ -1,0 +1,49 @@
+import type { ComponentChildren, VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { Link } from '../../client/index.js'
+import { Icon } from '../kit/icon.js'
+import { api } from '../session.js'
+import { t } from '../wording/message.js'
+import { Anchor } from './anchor.js'
+
+/** The host as a browser would reach it: without a user name before it, and in punycode where it is not ASCII. */
+function hostOf(url: string): string {
+  try {
+    return new URL(url).host
+  } catch {
+    return url
+  }
+}
+
+interface LinkCardProps {
+  link: Pick<Link, 'url' | 'preview' | 'status'>
+  /** A button for its corner. */
+  children?: ComponentChildren
+}
+
+/** Every card has one height, waiting or done, so that a late one moves nothing. */
+export function LinkCard({ link: { url, preview, status }, children }: LinkCardProps): VNode | null {
+  const [broken, setBroken] = useState<string>()
+  if (!preview && status !== 'pending' && status !== 'timeout') return null
+  const image = preview?.image !== broken && preview?.image
+  return (
+    <div class={`card-frame ${status}`}>
+      <Anchor url={url} class="card link-card">
+        <span class="grow">
+          {status === 'pending' && <span class="skeleton" role="progressbar" aria-label={t.cardLoading} />}
+          {status === 'timeout' && <span class="card-text">{t.unreachable}</span>}
+          {preview && <bdi class="card-title">{preview.title}</bdi>}
+          {preview?.description && <bdi class="card-text clip">{preview.description}</bdi>}
+          <span class="card-host">
+            <Icon name={status === 'timeout' ? 'alert' : 'link'} />
+            <span class="clip">
+              <bdi dir="ltr">{hostOf(url)}</bdi>
+            </span>
+          </span>
+        </span>
+        {image && <img src={api.url + image} alt="" loading="lazy" onError={() => setBroken(image)} />}
+      </Anchor>
+      {children}
+    </div>
+  )
+}

@@ -1,0 +1,125 @@
+import type { VNode } from 'preact'
+import type { RoomChange, RoomDetail, RoomMirror } from '../../client/index.js'
+import { openForm } from '../kit/dialog.js'
+import { Icon, type IconName } from '../kit/icon.js'
+import { Loaded, useLoad } from '../kit/load.js'
+import { attempt } from '../kit/toast.js'
+import { type OpenRoom, ranks, useRoom } from '../room/open-room.js'
+import { refreshRooms } from '../rooms/room-list.js'
+import { RoomFields, roomSettings, TopicField } from '../rooms/start.js'
+import { go } from '../router.js'
+import { api } from '../session.js'
+import { common } from '../wording/common.js'
+import { t } from '../wording/panel.js'
+import { t as words } from '../wording/room.js'
+import { openBans, openRecord } from './moderation.js'
+
+const platforms: Record<RoomMirror['kind'], string> = {
+  dingtalk: t.dingtalk,
+  'lark-webhook': t.lark,
+  'lark-app': t.lark,
+  webhook: 'Webhook',
+}
+
+function change({ params }: OpenRoom, body: RoomChange): Promise<unknown> {
+  return api.request('PATCH /api/rooms/:roomId', { params, body })
+}
+
+function openSettings(room: OpenRoom, detail: RoomDetail): void {
+  const isOwner = room.rank >= ranks.owner
+  openForm({
+    title: t.roomSettings,
+    submit: common.save,
+    body: isOwner ? <RoomFields room={detail} /> : <TopicField room={detail} />,
+    onSubmit: (values) => change(room, isOwner ? roomSettings(values) : { topic: roomSettings(values).topic }),
+  })
+}
+
+function confirmArchive(room: OpenRoom): void {
+  openForm({
+    title: t.archive,
+    body: t.archiveHint,
+    submit: t.archive,
+    onSubmit: () => change(room, { archived: true }),
+  })
+}
+
+function confirmLeaving({ params }: OpenRoom, { visibility }: RoomDetail): void {
+  openForm({
+    title: t.leave,
+    body: visibility === 'public' ? t.leavePublicHint : t.leavePrivateHint,
+    submit: t.leave,
+    danger: true,
+    async onSubmit() {
+      await api.request('POST /api/rooms/:roomId/leave', { params })
+      await refreshRooms()
+      go()
+    },
+  })
+}
+
+function Action({ icon, label, run }: { icon: IconName; label: string; run(): unknown }): VNode {
+  return (
+    <button type="button" class="item" onClick={() => attempt(run)}>
+      <Icon name={icon} />
+      {label}
+    </button>
+  )
+}
+
+export function About({ detail }: { detail: RoomDetail }): VNode {
+  const room = useRoom()
+  const { params } = room
+  const { topic, visibility, previews, peer, role, archivedAt } = detail
+  const mirrored = useLoad(
+    () => api.request('GET /api/rooms/:roomId/mirrors', { params }),
+    [room.changed.mirrors.value],
+  )
+  const moderates = !peer && room.rank >= ranks.moderator
+  const owns = !peer && room.rank >= ranks.owner
+  return (
+    <div class="stack about">
+      <section>
+        <h3>{words[visibility]}</h3>
+        {topic && <p>{topic}</p>}
+        <small>{previews ? t.previewsOn : t.previewsOff}</small>
+      </section>
+      <section>
+        <h3>{t.mirroredTo}</h3>
+        <Loaded from={mirrored}>
+          {({ mirrors }) =>
+            mirrors.length === 0 ? (
+              <small>{t.notMirrored}</small>
+            ) : (
+              mirrors.map(({ id, destinationName, kind }) => (
+                <p key={id} class="line">
+                  <Icon name="mirror" />
+                  <bdi class="clip grow">{destinationName}</bdi>
+                  <small>{platforms[kind]}</small>
+                </p>
+              ))
+            )
+          }
+        </Loaded>
+      </section>
+      <div class="list">
+        {moderates && !archivedAt && (
+          <Action icon="settings" label={t.roomSettings} run={() => openSettings(room, detail)} />
+        )}
+        {moderates && <Action icon="lock" label={t.bans} run={() => openBans(room)} />}
+        {moderates && <Action icon="shield" label={t.record} run={() => openRecord(room)} />}
+        {(owns || peer) && (
+          <a class="item" href={`${api.url}/api/rooms/${room.id}/export`} download>
+            <Icon name="down" />
+            {t.export}
+          </a>
+        )}
+        {owns && !archivedAt && <Action icon="archive" label={t.archive} run={() => confirmArchive(room)} />}
+        {owns && archivedAt && (
+          <Action icon="archive" label={t.unarchive} run={() => change(room, { archived: false })} />
+        )}
+        {role && !peer && <Action icon="leave" label={t.leave} run={() => confirmLeaving(room, detail)} />}
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,59 @@
+import type { VNode } from 'preact'
+import { useEffect, useRef } from 'preact/hooks'
+import type { RoomDetail } from '../../client/index.js'
+import { isNarrow } from '../device.js'
+import { Button } from '../kit/button.js'
+import { useRoom } from '../room/open-room.js'
+import { roomTitle } from '../rooms/room-list.js'
+import { common } from '../wording/common.js'
+import { t } from '../wording/room.js'
+import { About } from './about.js'
+import { Pins, Replies, SharedLinks, Tasks } from './collections.js'
+import { Members } from './members.js'
+
+const tabs = { about: About, members: Members, pins: Pins, links: SharedLinks, tasks: Tasks }
+
+export function SidePanel({ detail }: { detail: RoomDetail }): VNode | null {
+  const { panel, timeline } = useRoom()
+  const shown = panel.value
+  const ref = useRef<HTMLElement>(null)
+  function close(): void {
+    panel.value = undefined
+  }
+  useEffect(() => ref.current?.focus(), [shown === undefined])
+  // On a phone it covers the message that was asked for.
+  useEffect(() => {
+    if (isNarrow()) close()
+  }, [timeline.goal.value])
+  if (!shown) return null
+
+  const Tab = typeof shown === 'string' && tabs[shown]
+  return (
+    <aside ref={ref} class="panel" tabIndex={-1} onKeyDown={(event) => event.key === 'Escape' && close()}>
+      <header class="bar">
+        <h2 class="clip grow">{Tab ? roomTitle(detail) : t.replies}</h2>
+        <Button icon="close" label={common.close} onClick={close} />
+      </header>
+      {Tab && (
+        <nav class="tabs">
+          {(Object.keys(tabs) as (keyof typeof tabs)[]).map((name) => (
+            <button
+              key={name}
+              type="button"
+              aria-current={name === shown && 'page'}
+              onClick={() => {
+                panel.value = name
+              }}
+            >
+              {t[name]}
+            </button>
+          ))}
+        </nav>
+      )}
+      <div class="panel-body">
+        {Tab && <Tab detail={detail} />}
+        {typeof shown === 'object' && <Replies key={shown.repliesTo} messageId={shown.repliesTo} />}
+      </div>
+    </aside>
+  )
+}

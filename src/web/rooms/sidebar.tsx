@@ -1,0 +1,111 @@
+import type { VNode } from 'preact'
+import type { RoomSummary } from '../../client/index.js'
+import { draftOf } from '../composer/draft.js'
+import { Avatar } from '../kit/avatar.js'
+import { Button } from '../kit/button.js'
+import { classes } from '../kit/classes.js'
+import { Icon } from '../kit/icon.js'
+import { openMenu } from '../kit/menu.js'
+import { plainText } from '../markdown/parse.js'
+import { go, href, route } from '../router.js'
+import { openSearch } from '../search/search-page.js'
+import { me, signOut } from '../session.js'
+import { t } from '../wording/shell.js'
+import { briefTime } from '../wording/time.js'
+import { NoRooms } from './home.js'
+import { RoomIcon } from './room-icon.js'
+import { activeRooms, rooms, roomTitle } from './room-list.js'
+import { openNewDirect, openNewRoom } from './start.js'
+
+function openStartMenu(button: HTMLElement): void {
+  openMenu(button, [
+    { label: t.newRoom, icon: 'hash', run: openNewRoom },
+    { label: t.newDirect, icon: 'chat', run: openNewDirect },
+    { label: t.browse, icon: 'compass', run: () => go('browse') },
+  ])
+}
+
+export function Sidebar(): VNode {
+  const archived = rooms.value?.filter((room) => room.archivedAt) ?? []
+  const { admin, confined } = me()
+  return (
+    <nav class="sidebar" aria-label={t.rooms}>
+      <header class="bar">
+        <img src="icon.svg" alt="" width={24} height={24} />
+        <strong class="grow">linkroom</strong>
+        <Button icon="search" label={t.search} onClick={() => openSearch()} />
+        {!confined && <Button icon="plus" label={t.start} onClick={openStartMenu} />}
+      </header>
+      <div class="list">
+        {activeRooms.value.map((room) => (
+          <RoomItem key={room.id} room={room} />
+        ))}
+        {activeRooms.value.length === 0 && <NoRooms />}
+        {archived.length > 0 && (
+          <details>
+            <summary>{t.archivedRooms}</summary>
+            {archived.map((room) => (
+              <RoomItem key={room.id} room={room} />
+            ))}
+          </details>
+        )}
+      </div>
+      <footer>
+        <a class="item grow" href={href('settings')} title={t.settings}>
+          <Avatar user={me()} small />
+          <bdi class="clip">{me().name}</bdi>
+        </a>
+        {admin && (
+          <a class="button quiet square" href={href('admin')} aria-label={t.admin} title={t.admin}>
+            <Icon name="shield" />
+          </a>
+        )}
+        <Button icon="leave" label={t.signOut} onClick={signOut} />
+      </footer>
+    </nav>
+  )
+}
+
+function lastLine({ lastMessage, peer }: RoomSummary): string {
+  if (!lastMessage) return t.noMessages
+  const { sender, text } = lastMessage
+  const from = sender.id === me().id ? t.from(t.you) : peer ? '' : t.from(sender.name)
+  return from + (plainText(text) || t.attachment)
+}
+
+function RoomItem({ room }: { room: RoomSummary }): VNode {
+  const { id, unreadCount, mentionCount, lastMessage, peer } = room
+  const current = route.value[1] === id
+  const draft = !current && draftOf(id).text.value.trim()
+  return (
+    <a
+      class={classes('item room-item', unreadCount > 0 && 'unread')}
+      href={href('rooms', id)}
+      aria-current={current && 'page'}
+    >
+      <RoomIcon room={room} />
+      <span class="grow">
+        <span class="line">
+          <bdi class="room-name clip grow">{roomTitle(room)}</bdi>
+          {lastMessage && <time>{briefTime(lastMessage.createdAt)}</time>}
+        </span>
+        <span class="line">
+          <small class="clip grow">
+            {draft && <b class="draft-mark">{t.from(t.draft)}</b>}
+            {draft || lastLine(room)}
+          </small>
+          {mentionCount > 0 && (
+            <span class="count danger" role="img" aria-label={t.mentions(mentionCount)}>
+              @
+            </span>
+          )}
+          {unreadCount > 0 && (
+            <span class={classes('count', peer && 'danger')} role="img" aria-label={t.unread(unreadCount)}>
+              {unreadCount > 99 ? '99+' : unreadCount}
+            </span>
+          )}
+        </span>
+      </span>
+    </a>
+  )
+}

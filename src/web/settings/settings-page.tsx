@@ -1,0 +1,99 @@
+import type { VNode } from 'preact'
+import type { Account } from '../../client/index.js'
+import { DisplayNameField, NewPasswordField, PasswordField, UsernameField } from '../entrance/account-fields.js'
+import { Select } from '../kit/field.js'
+import { Form, type Values } from '../kit/form.js'
+import { Loaded, useLoad } from '../kit/load.js'
+import { Page, Section } from '../kit/page.js'
+import { toast } from '../kit/toast.js'
+import { api, me, user } from '../session.js'
+import { chosenTheme, type Theme } from '../theme.js'
+import { common } from '../wording/common.js'
+import { chooseLanguage, chosenLanguage, type Language } from '../wording/language.js'
+import { t } from '../wording/settings.js'
+import { Tokens } from './tokens.js'
+
+async function rename(values: Values): Promise<void> {
+  user.value = await api.request('PATCH /api/me', { body: { name: values.text('name') } })
+  toast(common.saved)
+}
+
+export function SettingsPage(): VNode {
+  const account = useLoad(() => api.request('GET /api/me'))
+  return (
+    <Page title={t.settings}>
+      <div class="narrow settings">
+        <Section title={t.profile} hint={account.value?.username ? t.signedInAs(account.value.username) : undefined}>
+          <Form submit={common.save} onSubmit={rename}>
+            <DisplayNameField initial={me().name} />
+          </Form>
+        </Section>
+        <Appearance />
+        <Loaded from={account}>
+          {(own) => (
+            <>
+              <Password account={own} onChanged={account.reload} />
+              <Tokens account={own} />
+            </>
+          )}
+        </Loaded>
+      </div>
+    </Page>
+  )
+}
+
+function Appearance(): VNode {
+  return (
+    <Section title={t.appearance}>
+      <div class="pair">
+        <Select
+          label={t.theme}
+          options={[
+            ['', t.automatic],
+            ['light', t.light],
+            ['dark', t.dark],
+          ]}
+          initial={chosenTheme.value}
+          onChange={(theme: Theme | '') => {
+            chosenTheme.value = theme || undefined
+          }}
+        />
+        <Select
+          label={t.language}
+          options={[
+            ['', t.automatic],
+            ['en', 'English'],
+            ['zh', '中文'],
+          ]}
+          initial={chosenLanguage}
+          onChange={(choice: Language | '') => chooseLanguage(choice || undefined)}
+        />
+      </div>
+    </Section>
+  )
+}
+
+function Password({ account, onChanged }: { account: Account; onChanged(): void }): VNode {
+  async function change(values: Values, form: HTMLFormElement): Promise<void> {
+    const body = {
+      current: values.raw('current') || undefined,
+      password: values.raw('password'),
+      username: values.text('username') || undefined,
+    }
+    await api.request('PUT /api/me/password', { body })
+    form.reset()
+    toast(t.passwordChanged)
+    onChanged()
+  }
+  return (
+    <Section title={t.password} hint={t.passwordHint}>
+      <Form submit={t.changePassword} onSubmit={change}>
+        <div class="pair">
+          {!account.username && <UsernameField />}
+          {account.hasPassword && <PasswordField label={t.currentPassword} name="current" />}
+          <NewPasswordField label={t.newPassword} />
+        </div>
+      </Form>
+    </Section>
+  )
+}

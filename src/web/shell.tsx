@@ -1,0 +1,88 @@
+import { useSignalEffect } from '@preact/signals'
+import type { ComponentChildren, VNode } from 'preact'
+import { useEffect, useLayoutEffect } from 'preact/hooks'
+import { resendStored } from './composer/outbox.js'
+import { classes } from './kit/classes.js'
+import { Empty, Loaded, useLoad } from './kit/load.js'
+import { closeOverlays } from './kit/overlay.js'
+import { Page } from './kit/page.js'
+import { RoomPage } from './room/room-page.js'
+import { Directory } from './rooms/directory.js'
+import { Home } from './rooms/home.js'
+import { activeRooms, followRooms, refreshRooms, rooms, roomTitle } from './rooms/room-list.js'
+import { Sidebar } from './rooms/sidebar.js'
+import { go, route } from './router.js'
+import { openSearch, SearchPage } from './search/search-page.js'
+import { me, offline, reconnects } from './session.js'
+import { SettingsPage } from './settings/settings-page.js'
+import { t } from './wording/shell.js'
+
+const pages: Record<string, () => ComponentChildren> = {
+  rooms: RoomPage,
+  browse: Directory,
+  search: SearchPage,
+  settings: SettingsPage,
+  admin: AdminPage,
+}
+
+/** What a signed-in user sees: the room list, and the page that the address names. */
+export function Shell(): VNode {
+  const listed = useLoad(refreshRooms, [reconnects.value])
+  const [section = '', id] = route.value
+  const Current = Object.hasOwn(pages, section) ? pages[section] : undefined
+  useLayoutEffect(() => {
+    followRooms()
+    resendStored()
+    addEventListener('keydown', onShortcut)
+    addEventListener('popstate', closeOverlays)
+  }, [])
+  useEffect(closeOverlays, [section, id])
+  useSignalEffect(showTitle)
+  if (!rooms.value) return <Loaded from={listed}>{() => null}</Loaded>
+  return (
+    <div class={classes('shell', !Current && 'at-home')}>
+      {offline.value && (
+        <div class="banner warning" role="status">
+          {t.offline}
+        </div>
+      )}
+      <div class="columns">
+        <Sidebar />
+        {Current ? <Current key={section === 'rooms' && id} /> : <Home />}
+      </div>
+    </div>
+  )
+}
+
+function AdminPage(): VNode {
+  if (me().admin) return <LazyAdmin />
+  return (
+    <Page title={t.admin}>
+      <Empty icon="shield" text={t.adminsOnly} />
+    </Page>
+  )
+}
+
+function LazyAdmin(): VNode {
+  const loading = useLoad(() => Promise.resolve({ Admin: () => null }))
+  // After an upgrade the old script is gone, and only a fresh page knows the new one.
+  return <Loaded from={{ ...loading, reload: () => location.reload() }}>{({ Admin }) => <Admin />}</Loaded>
+}
+
+function showTitle(): void {
+  const unread = activeRooms.value.reduce((sum, room) => sum + room.unreadCount, 0)
+  const open = rooms.value?.find(({ id }) => id === route.value[1])
+  document.title = `${unread > 0 ? `(${unread}) ` : ''}${open ? `${roomTitle(open)} · ` : ''}linkroom`
+}
+
+function onShortcut(event: KeyboardEvent): void {
+  if ((event.ctrlKey || event.metaKey) && event.key === 'k') {
+    event.preventDefault()
+    openSearch()
+  } else if (event.altKey && (event.key === 'ArrowDown' || event.key === 'ArrowUp')) {
+    event.preventDefault()
+    const list = activeRooms.value
+    const next = list[list.findIndex(({ id }) => id === route.value[1]) + (event.key === 'ArrowDown' ? 1 : -1)]
+    if (next) go('rooms', next.id)
+  }
+}

@@ -1,0 +1,41 @@
+import { say } from './language.js'
+
+export const t = {
+  settings: say('Settings', '设置'),
+  profile: say('Profile', '个人资料'),
+  signedInAs: say(
+    (name: string) => `Signed in as ${name}`,
+    (name) => `当前账号：${name}`,
+  ),
+  appearance: say('Appearance', '外观'),
+  theme: say('Theme', '主题'),
+  language: say('Language', '语言'),
+  automatic: say('Automatic', '跟随系统'),
+  light: say('Light', '浅色'),
+  dark: say('Dark', '深色'),
+  password: say('Password', '密码'),
+  passwordHint: say('Changing it signs you out everywhere else.', '修改后，其他设备上的登录将失效。'),
+  currentPassword: say('Current password', '当前密码'),
+  newPassword: say('New password', '新密码'),
+  changePassword: say('Change password', '修改密码'),
+  passwordChanged: say('Password changed', '密码已修改'),
+  tokens: say('Tokens and sessions', '令牌与登录会话'),
+  tokensHint: say('A token lets a script act as this account.', '脚本可凭令牌以此账号的身份操作。'),
+  token: say('Token', '令牌'),
+  session: say('Session', '登录会话'),
+  current: say('This browser', '当前浏览器'),
+  newToken: say('New token', '新建令牌'),
+  shownOnce: say('Copy it now. It is not shown again.', '请立即复制，之后不会再次显示。'),
+  expires: say('Expires', '有效期'),
+  days: say(
+    (days: number) => `In ${days} days`,
+    (days) => `${days} 天`,
+  ),
+  never: say('Never', '永久'),
+  until: say(
+    (time: string) => `expires ${time}`,
+    (time) => `${time} 过期`,
+  ),
+  revoke: say('Revoke', '撤销'),
+  revokeHint: say('Whatever uses it is signed out at once.', '使用它的程序或设备将立即退出登录。'),
+}
