@@ -1,0 +1,196 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { Destination, DestinationChange, DestinationKind, Language } from '../../client/index.js'
+import { openForm } from '../kit/dialog.js'
+import { Checkbox, Field, Select, TextArea } from '../kit/field.js'
+import type { Values } from '../kit/form.js'
+import { api } from '../session.js'
+import { common } from '../wording/common.js'
+import { say } from '../wording/language.js'
+import { More, words } from './parts.js'
+import { guessKind, recipientsOf } from './pasted.js'
+import { RoomPicker } from './rooms.js'
+
+export const kindNames: Record<DestinationKind, string> = {
+  dingtalk: say('DingTalk robot', '钉钉机器人'),
+  'lark-webhook': say('Lark bot', '飞书机器人'),
+  'lark-app': say('Lark app', '飞书应用'),
+  webhook: say('Webhook', '通用 Webhook'),
+}
+
+const t = {
+  add: say('New destination', '新建目标'),
+  url: say('URL', '地址'),
+  urlHint: say("Paste the robot's webhook URL.", '粘贴机器人的 Webhook 地址。'),
+  originHint: say(
+    "The API's origin: https://open.feishu.cn or https://open.larksuite.com",
+    '开放平台地址：https://open.feishu.cn 或 https://open.larksuite.com',
+  ),
+  keep: say('Leave it empty to keep the present one.', '留空则保持不变。'),
+  kind: say('Kind', '类型'),
+  secret: say('Signing secret', '签名密钥'),
+  secretHint: say("If signing is on in the robot's security settings.", '机器人的安全设置开启了加签或签名校验时填写。'),
+  webhookSecretHint: say(
+    'With one, calls are signed as Standard Webhooks.',
+    '填写后，请求会按 Standard Webhooks 规范签名。',
+  ),
+  dropSecret: say('Stop signing', '不再签名'),
+  keyword: say('Required keyword', '自定义关键词'),
+  keywordHint: say(
+    'If the robot demands one. It is added to every card.',
+    '机器人设置了关键词时填写，每张卡片都会带上它。',
+  ),
+  recipients: say('Recipients', '接收者'),
+  recipientsHint: say(
+    'One a line: chat ids (oc_…), open ids (ou_…), union ids (on_…), user ids or email addresses.',
+    '每行一个：群 ID（oc_…）、Open ID（ou_…）、Union ID（on_…）、用户 ID 或邮箱。',
+  ),
+  more: say('More settings', '更多设置'),
+  language: say('Language of the cards', '卡片语言'),
+  byUrl: say('By the URL', '根据地址判断'),
+  timeZone: say('Time zone', '时区'),
+  timeZoneHint: say("Such as Asia/Shanghai. By default, the server's.", '例如 Asia/Shanghai，默认使用服务器时区。'),
+  plainText: say('Send plain text instead of cards', '发送纯文本而不是卡片'),
+  concurrency: say('Recipients called at once', '同时发送的接收者数量'),
+  openRooms: say('Rooms whose tasks may notify people through it', '允许通过它发送个人任务通知的房间'),
+}
+
+/** Adds a destination, or changes `destination`. */
+export function openDestinationForm(saved: (destination: Destination) => void, destination?: Destination): void {
+  openForm({
+    title: destination ? words.about(common.edit, destination.name) : t.add,
+    body: <Fields destination={destination} />,
+    submit: destination ? common.save : common.add,
+    onSubmit: async (values) => saved(await (destination ? change(values, destination) : create(values))),
+  })
+}
+
+function create(values: Values): Promise<Destination> {
+  const kind = values.text('kind') as DestinationKind
+  const body = {
+    ...settingsOf(values, kind),
+    kind,
+    name: values.text('name') || kindNames[kind],
+    url: values.text('url'),
+  }
+  return api.request('POST /api/destinations', { body })
+}
+
+function change(values: Values, { id, kind, recipients }: Destination): Promise<Destination> {
+  const body = {
+    ...settingsOf(values, kind, recipients),
+    name: values.text('name'),
+    url: values.text('url') || undefined,
+  }
+  return api.request('PATCH /api/destinations/:destinationId', { params: { destinationId: id }, body })
+}
+
+function settingsOf(values: Values, kind: DestinationKind, known?: Destination['recipients']): DestinationChange {
+  const secret = values.checked('dropSecret') ? null : values.text('secret') || undefined
+  if (kind === 'webhook') return { secret }
+  const cards = {
+    secret,
+    language: (values.text('language') as Language | '') || undefined,
+    timeZone: values.text('timeZone') || null,
+  }
+  if (kind === 'lark-app') {
+    return {
+      ...cards,
+      appId: values.text('appId'),
+      recipients: recipientsOf(values.text('recipients'), known),
+      concurrency: Number(values.text('concurrency')) || undefined,
+      openRoomIds: values.all('roomIds'),
+    }
+  }
+  return { ...cards, keyword: values.text('keyword') || null, format: values.checked('plainText') ? 'text' : 'card' }
+}
+
+function Fields({ destination }: { destination?: Destination }): VNode {
+  const [guessed, setGuessed] = useState<DestinationKind>()
+  const [picked, setPicked] = useState(destination?.kind)
+  const kind = picked ?? guessed ?? 'dingtalk'
+  const app = kind === 'lark-app'
+  const secretHint = kind === 'webhook' ? t.webhookSecretHint : t.secretHint
+  return (
+    <>
+      <Field
+        label={t.url}
+        hint={destination ? t.keep : app ? t.originHint : t.urlHint}
+        name="url"
+        type="url"
+        placeholder={destination && `${destination.origin}/…`}
+        required={!destination}
+        onInput={(event) => setGuessed(guessKind(event.currentTarget.value))}
+      />
+      <div class="admin-pair">
+        {!destination && (
+          <Select<DestinationKind>
+            key={picked ? 'picked' : kind}
+            label={t.kind}
+            name="kind"
+            options={Object.entries(kindNames) as [DestinationKind, string][]}
+            initial={kind}
+            onChange={setPicked}
+          />
+        )}
+        <Field
+          label={common.name}
+          name="name"
+          defaultValue={destination?.name}
+          placeholder={kindNames[kind]}
+          required={Boolean(destination)}
+          maxLength={100}
+        />
+      </div>
+      {app && <Field label="App ID" name="appId" defaultValue={destination?.appId ?? ''} required />}
+      <Field
+        label={app ? 'App Secret' : t.secret}
+        hint={destination?.hasSecret ? t.keep : app ? undefined : secretHint}
+        name="secret"
+        type="password"
+        autocomplete="new-password"
+        required={app && !destination}
+      />
+      {!app && destination?.hasSecret && <Checkbox label={t.dropSecret} name="dropSecret" />}
+      {app && (
+        <TextArea
+          label={t.recipients}
+          hint={t.recipientsHint}
+          name="recipients"
+          defaultValue={destination?.recipients.map(({ id }) => id).join('\n')}
+        />
+      )}
+      {(kind === 'dingtalk' || kind === 'lark-webhook') && (
+        <Field label={t.keyword} hint={t.keywordHint} name="keyword" defaultValue={destination?.keyword ?? ''} />
+      )}
+      {kind !== 'webhook' && <CardSettings kind={kind} destination={destination} />}
+    </>
+  )
+}
+
+function CardSettings({ kind, destination }: { kind: DestinationKind; destination?: Destination }): VNode {
+  const languages: [string, string][] = [
+    ['zh', '中文'],
+    ['en', 'English'],
+  ]
+  return (
+    <More title={t.more}>
+      <Select
+        label={t.language}
+        name="language"
+        options={destination ? languages : [['', t.byUrl], ...languages]}
+        initial={destination?.language}
+      />
+      <Field label={t.timeZone} hint={t.timeZoneHint} name="timeZone" defaultValue={destination?.timeZone ?? ''} />
+      {kind === 'dingtalk' && (
+        <Checkbox label={t.plainText} name="plainText" defaultChecked={destination?.format === 'text'} />
+      )}
+      {kind === 'lark-app' && (
+        <>
+          <Field label={t.concurrency} name="concurrency" type="number" defaultValue={destination?.concurrency} />
+          <RoomPicker label={t.openRooms} many initial={destination?.openRoomIds} />
+        </>
+      )}
+    </More>
+  )
+}

@@ -1,0 +1,144 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { Destination, Mirror, UserRef } from '../../client/index.js'
+import { openForm } from '../kit/dialog.js'
+import { Checkbox, Field, Select } from '../kit/field.js'
+import type { Values } from '../kit/form.js'
+import { UserPicker } from '../kit/user-picker.js'
+import { api } from '../session.js'
+import { common } from '../wording/common.js'
+import { say } from '../wording/language.js'
+import { eventName, eventTypes } from './event-names.js'
+import { More, words } from './parts.js'
+import { identifiers, phoneNumbers, phrases } from './pasted.js'
+import { RoomPicker } from './rooms.js'
+
+const t = {
+  add: say('Mirror a room', '同步房间'),
+  edit: say('Edit the mirror', '编辑同步规则'),
+  start: say('Start mirroring', '开始同步'),
+  roomHint: say('Its members can see that it is mirrored.', '房间成员可以看到该房间已被同步。'),
+  events: say('What to send', '同步内容'),
+  noEvents: say('Choose at least one thing to send.', '请至少选择一项同步内容。'),
+  filter: say('Only some messages', '只同步部分消息'),
+  hasLink: say('Links', '链接'),
+  anyLink: say('With or without', '不限'),
+  withLink: say('With a link', '包含链接'),
+  withoutLink: say('Without a link', '不含链接'),
+  keywords: say('With any of these words', '包含任一关键词'),
+  commas: say('Separate them with commas.', '多个请用逗号分隔。'),
+  senders: say('From any of these senders', '来自任一发送者'),
+  mention: say('Mention people there', '在对方群里 @ 成员'),
+  all: say('Everyone', '所有人'),
+  mobiles: say('Mobile numbers', '手机号'),
+  userIds: say("The platform's user ids", '对方平台的用户 ID'),
+}
+
+const defaultEvents = ['message.created', 'task.updated']
+
+/** Adds a mirror to one of `destinations`, or changes `mirror`. */
+export async function openMirrorForm(destinations: Destination[], changed: () => void, mirror?: Mirror): Promise<void> {
+  const senders = await Promise.all((mirror?.filter.senderIds ?? []).map(findUser))
+  openForm({
+    title: mirror ? t.edit : t.add,
+    body: <Fields destinations={destinations} mirror={mirror} senders={senders} />,
+    submit: mirror ? common.save : t.start,
+    async onSubmit(values) {
+      const rule = ruleOf(values)
+      if (rule.events.length === 0) throw new Error(t.noEvents)
+      const ends = { roomId: values.text('roomId'), destinationId: values.text('destinationId') }
+      if (mirror) await api.request('PATCH /api/mirrors/:mirrorId', { params: { mirrorId: mirror.id }, body: rule })
+      else await api.request('POST /api/mirrors', { body: { ...ends, ...rule } })
+      changed()
+    },
+  })
+}
+
+function ruleOf(values: Values): Pick<Mirror, 'events' | 'filter' | 'mention'> {
+  const ifAny = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined)
+  return {
+    events: values.all('events'),
+    filter: {
+      hasLink: values.text('hasLink') ? values.text('hasLink') === 'true' : undefined,
+      keywords: ifAny(phrases(values.text('keywords'))),
+      senderIds: ifAny(values.all('senderIds')),
+    },
+    mention: {
+      all: values.checked('all') || undefined,
+      mobiles: ifAny(phoneNumbers(values.text('mobiles'))),
+      userIds: ifAny(identifiers(values.text('userIds'))),
+    },
+  }
+}
+
+/** One who cannot be found stays in the filter: an emptied filter would let everyone's messages out. */
+function findUser(userId: string): Promise<UserRef> {
+  return api
+    .request('GET /api/users/:userId', { params: { userId } })
+    .catch(() => ({ id: userId, name: userId, kind: 'person' }))
+}
+
+interface FieldsProps {
+  destinations: Destination[]
+  mirror: Mirror | undefined
+  senders: UserRef[]
+}
+
+function Fields({ destinations, mirror, senders }: FieldsProps): VNode {
+  const [destinationId, setDestinationId] = useState(mirror?.destinationId ?? destinations[0]?.id)
+  const kind = destinations.find(({ id }) => id === destinationId)?.kind
+  const { events = defaultEvents, filter = {}, mention = {} } = mirror ?? {}
+  return (
+    <>
+      {!mirror && (
+        <>
+          <Select
+            label={words.destination}
+            name="destinationId"
+            options={destinations.map(({ id, name }) => [id, name])}
+            initial={destinationId}
+            onChange={setDestinationId}
+          />
+          <RoomPicker label={words.room} hint={t.roomHint} />
+        </>
+      )}
+      <fieldset>
+        <legend>{t.events}</legend>
+        <div class="admin-pair">
+          {eventTypes(kind === 'webhook').map((type) => (
+            <Checkbox
+              key={type}
+              label={eventName(type)}
+              name="events"
+              value={type}
+              defaultChecked={events.includes(type)}
+            />
+          ))}
+        </div>
+      </fieldset>
+      <More title={t.filter}>
+        <Select
+          label={t.hasLink}
+          name="hasLink"
+          options={[
+            ['', t.anyLink],
+            ['true', t.withLink],
+            ['false', t.withoutLink],
+          ]}
+          initial={String(filter.hasLink ?? '')}
+        />
+        <Field label={t.keywords} hint={t.commas} name="keywords" defaultValue={filter.keywords?.join(', ')} />
+        <UserPicker label={t.senders} name="senderIds" initial={senders} />
+      </More>
+      {kind !== 'webhook' && (
+        <More title={t.mention}>
+          <Checkbox label={t.all} name="all" defaultChecked={mention.all} />
+          {kind === 'dingtalk' && (
+            <Field label={t.mobiles} hint={t.commas} name="mobiles" defaultValue={mention.mobiles?.join(', ')} />
+          )}
+          <Field label={t.userIds} hint={t.commas} name="userIds" defaultValue={mention.userIds?.join(', ')} />
+        </More>
+      )}
+    </>
+  )
+}

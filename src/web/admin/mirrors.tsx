@@ -1,0 +1,103 @@
+import type { ComponentChildren, VNode } from 'preact'
+import type { Destination, Mirror } from '../../client/index.js'
+import { Button } from '../kit/button.js'
+import { Loaded, useLoad } from '../kit/load.js'
+import { Section } from '../kit/page.js'
+import { Table } from '../kit/table.js'
+import { api } from '../session.js'
+import { common } from '../wording/common.js'
+import { say } from '../wording/language.js'
+import { Destinations } from './destinations.js'
+import { eventName } from './event-names.js'
+import { openMirrorForm } from './mirror-form.js'
+import { Cell, type Changes, deletion, RowMenu, usePolling, words } from './parts.js'
+import { roomName } from './rooms.js'
+
+const t = {
+  title: say('Mirrors', '同步规则'),
+  hint: say('Which rooms go to which destination.', '哪些房间同步到哪个目标。'),
+  add: say('Mirror a room', '同步房间'),
+  none: say('No room is mirrored yet.', '还没有同步任何房间。'),
+  events: say('Sends', '同步内容'),
+  withLink: say('With a link', '包含链接'),
+  withoutLink: say('Without a link', '不含链接'),
+  keywords: say('Keywords', '关键词'),
+  senders: say('Senders', '指定发送者'),
+  mentions: say('With mentions', '会 @ 成员'),
+  deleteEffect: say(
+    'The room is no longer mirrored there, and what waits is not sent.',
+    '该房间将停止同步到此目标，尚未发送的内容会被丢弃。',
+  ),
+}
+
+/** Destinations and their mirrors, on one page. */
+export function Mirroring(): ComponentChildren {
+  const both = useLoad(() => Promise.all([api.request('GET /api/destinations'), api.request('GET /api/mirrors')]))
+  usePolling(both)
+  return (
+    <Loaded from={both}>
+      {([{ destinations }, { mirrors }]) => (
+        <>
+          <Destinations destinations={destinations} changed={both.reload} />
+          {destinations.length > 0 && <Mirrors mirrors={mirrors} destinations={destinations} changed={both.reload} />}
+        </>
+      )}
+    </Loaded>
+  )
+}
+
+function Mirrors({
+  mirrors,
+  destinations,
+  changed,
+}: { mirrors: Mirror[]; destinations: Destination[] } & Changes): VNode {
+  const destinationName = (mirror: Mirror): string =>
+    destinations.find(({ id }) => id === mirror.destinationId)?.name ?? ''
+  function actions(mirror: Mirror): VNode {
+    const name = `${roomName(mirror.roomId)} → ${destinationName(mirror)}`
+    const remove = (): Promise<void> =>
+      api.request('DELETE /api/mirrors/:mirrorId', { params: { mirrorId: mirror.id } }).then(changed)
+    return (
+      <RowMenu
+        name={name}
+        items={[
+          { label: common.edit, icon: 'edit', run: () => openMirrorForm(destinations, changed, mirror) },
+          deletion(name, t.deleteEffect, remove),
+        ]}
+      />
+    )
+  }
+  const add = (
+    <Button icon="plus" onClick={() => openMirrorForm(destinations, changed)}>
+      {t.add}
+    </Button>
+  )
+  return (
+    <Section title={t.title} hint={t.hint} actions={add}>
+      <Table
+        rows={mirrors}
+        empty={t.none}
+        columns={[
+          [words.room, ({ roomId }) => roomName(roomId)],
+          [words.destination, destinationName],
+          [
+            t.events,
+            (mirror) => <Cell detail={conditions(mirror)}>{mirror.events.map(eventName).join(words.separator)}</Cell>,
+          ],
+          ['', actions],
+        ]}
+      />
+    </Section>
+  )
+}
+
+function conditions({ filter: { hasLink, keywords, senderIds }, mention }: Mirror): string {
+  return [
+    hasLink !== undefined && (hasLink ? t.withLink : t.withoutLink),
+    keywords?.length && words.about(t.keywords, keywords.join(words.separator)),
+    senderIds?.length && words.about(t.senders, String(senderIds.length)),
+    (mention.all || mention.mobiles?.length || mention.userIds?.length) && t.mentions,
+  ]
+    .filter(Boolean)
+    .join(' · ')
+}
