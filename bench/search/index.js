@@ -36,6 +36,7 @@ try {
     ['Search: three common words', reader, search({ q: 'that with deploy' })],
     ['Search: a word that no message has', reader, search({ q: 'the nowhere' })],
     ['Search: C++, where C is common', reader, search({ q: 'C++' })],
+    ['Search: a common word in quotes', reader, search({ q: '"the"' })],
     ['Search: one Chinese character', reader, search({ q: '的' })],
     ['Search: a Chinese word', reader, search({ q: '上海' })],
     ['Search: common characters that never meet', reader, search({ q: '的们' })],

@@ -14,7 +14,7 @@ const passive =
 
 const guards = {
   'x-content-type-options': 'nosniff',
-  'content-security-policy': "default-src 'none'; img-src 'self'; media-src 'self'; sandbox",
+  'content-security-policy': "default-src 'none'; img-src 'self'; media-src 'self'; style-src 'unsafe-inline'; sandbox",
   'referrer-policy': 'no-referrer',
   // Kept, but asked about at each use, so that a deletion or a removal from the room takes effect.
   'cache-control': 'private, no-cache',

@@ -16,7 +16,6 @@ const keysOf = query((orm, dialect) =>
 
 /** Takes deleted messages out of the index at once, and later rewrites it so that its pages lose their words too. */
 export function erasure({ db, lifecycle }: Platform, events: EventLog, engine: Engine): Extension {
-  /** The last run may have stopped with a purge due. */
   let staleSince: number | undefined
   const noteStale = (): void => {
     staleSince ??= performance.now()
@@ -24,6 +23,7 @@ export function erasure({ db, lifecycle }: Platform, events: EventLog, engine: E
 
   const { purge } = engine
   if (purge) {
+    // The last run may have stopped with a purge due.
     lifecycle.onStart(async () => (await newestKey(db)) > 0 && noteStale())
     events.onCommit((_roomId, committed) => {
       if (committed.some((event) => event.type === 'message.updated')) noteStale()

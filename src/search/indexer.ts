@@ -2,6 +2,7 @@ import { asc, eq, gt, sql } from 'drizzle-orm'
 import { type EventLog, roomAdvanced } from '../events/index.js'
 import { events } from '../events/tables.js'
 import { param, query, type Transaction } from '../platform/database/index.js'
+import { AppError } from '../platform/errors.js'
 import type { Platform } from '../platform/index.js'
 import { rooms } from '../rooms/tables.js'
 import { messageCost, type Positions } from './slice.js'
@@ -50,7 +51,12 @@ export class Indexer {
       for (const event of committed) if ('message' in event) this.arrived += messageCost + event.message.text.length
     })
     lifecycle.onStart(() => this.findBehind())
-    lifecycle.every(restMs, 'indexing', () => this.catchUp(this.behind.keys()))
+    lifecycle.every(restMs, 'indexing', () =>
+      this.catchUp(this.behind.keys()).catch((error: unknown) => {
+        // The writer logs an outage once. Saying so four times a second would only fill the disk further.
+        if (!(error instanceof AppError && error.code === 'unavailable')) throw error
+      }),
+    )
     // A server can die before it has indexed its messages or told the others of them.
     if (bus.shared) lifecycle.every(recheckMs, 'finding rooms to index', () => this.findBehind())
   }

@@ -1,15 +1,15 @@
 import { fold, unspacedCharacter, wordCharacter } from '../protocol/search-terms.js'
 
 /**
- * A token is a word, or a single character where there are no words to go by: Chinese, Japanese, emoji and symbols.
+ * A token is a word, or a single character where there are no words to go by: Chinese, Japanese, emoji and signs.
  * Whatever holds a term holds the term's tokens in a row, so the index can only narrow a search, never miss a message.
  */
 const inWord = new RegExp(`^${wordCharacter}`, 'u')
-const alone = new RegExp(`^(?:${unspacedCharacter}|(?![\\0-\\x7f])\\p{S})`, 'u')
+const alone = new RegExp(`^(?:${unspacedCharacter}|(?![\\0-\\x7f])[\\p{S}\\p{P}])`, 'u')
 
-/** `C++` and `C#` need these two. Other symbols stand for them, since FTS5 splits at ASCII punctuation. */
-const standIns: Record<string, string> = { '+': '＋', '#': '⌗' }
-const notPlain = /[^\0-"$-*,-\x7f]/
+/** FTS5 splits at ASCII punctuation, so other signs stand in for those that often set a term apart, as in `C++`. */
+const standIns: Record<string, string> = { '+': '＋', '#': '⌗', '"': '〃' }
+const notPlain = /[^\0-!$-*,-\x7f]/
 
 const [unknown, gap, letter, single] = [0, 1, 2, 3]
 /** By code point, filled in as they are met. */
@@ -27,7 +27,7 @@ function kindOf(code: number): number {
 
 /** The tokens of a folded text, with spaces between them. */
 function spaced(folded: string): string {
-  const text = folded.replace(/[+#]/g, (sign) => standIns[sign] as string)
+  const text = folded.replace(/[+#"]/g, (sign) => standIns[sign] as string)
   if (units.length < text.length * 2) units = new Uint16Array(text.length * 2)
   let length = 0
   let last = gap
