@@ -66,8 +66,7 @@ export function countMessage({ id, roomId, seq, sender, text, createdAt, mention
 
 export function followRooms(): void {
   client.on('activity', ({ type: _, roomId, ...activity }) => changeRoom(roomId, activity))
-  client.on('room.added', refreshRoomsQuietly)
-  client.on('room.removed', refreshRoomsQuietly)
+  for (const type of ['room.added', 'room.changed', 'room.removed'] as const) client.on(type, refreshRoomsQuietly)
   // What happened between the first reading and the socket's start was told to nobody.
   const stop = client.on('state', () => {
     stop()
