@@ -1,19 +1,16 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import { administrators, foldUsername, resetPassword as reset, userByUsername } from '../accounts/index.js'
 import { openDatabase } from '../platform/database/index.js'
-import { databaseFileName } from '../platform/database/sqlite.js'
 import { Env } from '../platform/env.js'
 import { AppError, OperatorError, quoted } from '../platform/errors.js'
 import { createLogger } from '../platform/log.js'
 import { readSettings } from '../platform/settings.js'
+import type { Environment } from './environment.js'
+import { existingDatabase } from './installation.js'
 
 /** Prints a new random password, so that none is left in the shell's history. The server may be running. */
-export async function resetPassword(settings: Record<string, string | undefined>, username: string): Promise<void> {
+export async function resetPassword(settings: Environment, username: string): Promise<void> {
   const common = readSettings(new Env(settings))
-  if (!common.databaseUrl && !existsSync(join(common.dataDir, databaseFileName))) {
-    throw new OperatorError(`LINKROOM_DATA_DIR: there is no database in ${common.dataDir}.`)
-  }
+  if (!common.databaseUrl) existingDatabase(common.dataDir)
   const db = await openDatabase(common, await createLogger('silent'), { asServer: false })
   try {
     const user = await userByUsername.first(db, { username: foldUsername(username) })
