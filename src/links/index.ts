@@ -3,6 +3,7 @@ import type { Platform } from '../platform/index.js'
 import { type Card, Cards } from './cards.js'
 import { Fetcher } from './fetch/index.js'
 import { ownUrls } from './fetch/own-urls.js'
+import { findLinks } from './find/index.js'
 import { type Image, Images } from './images/index.js'
 import { OutcomeLog } from './outcomes.js'
 import { readPreviewSettings } from './settings.js'
@@ -38,6 +39,8 @@ export function createLinks(platform: Platform): Links {
       throw new AppError('invalid', `url must be an http or https URL, not ${quoted(body.url)}.`)
     return cards.inTime(body.url, false)
   })
+
+  api.handle('POST /api/links', ({ body }) => ({ links: findLinks(body.text) }))
 
   api.handle('GET /api/previews/images/:name', async ({ params, reply }) => {
     const image = await images.named(params.name)

@@ -1,6 +1,7 @@
 import { getDomain } from 'tldts'
 import { findLinks } from './find/index.js'
-import type { Fields, Sourced } from './page/compose.js'
+import type { Sourced } from './page/candidates.js'
+import type { Fields } from './page/compose.js'
 import { truncate } from './page/text.js'
 
 const maxLength = { title: 300, description: 500, siteName: 100 }

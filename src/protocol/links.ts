@@ -1,5 +1,6 @@
 import { type Static, Type } from '@sinclair/typebox'
 import { Input, Nullable, OneOf, PageLimit, Time } from './common.js'
+import { limits } from './limits.js'
 import type { RouteTable } from './route.js'
 
 export const Preview = Type.Object({
@@ -50,6 +51,13 @@ export const linkRoutes = {
     access: 'user',
     body: Input({ url: Type.String({ minLength: 1, maxLength: 8192 }) }),
     reply: Type.Object({ preview: Nullable(Preview), status: Link.properties.status }),
+  },
+  'POST /api/links': {
+    summary: 'Find the links in a text, as a send would',
+    description: 'Fetches nothing.',
+    access: 'user',
+    body: Input({ text: Type.String({ maxLength: limits.textLength }) }),
+    reply: Type.Object({ links: Type.Array(Type.Pick(Link, ['url', 'start', 'end'])) }),
   },
   'GET /api/previews/images/:name': {
     summary: "A card's image, as a JPEG or PNG thumbnail",

@@ -1,6 +1,7 @@
 // Most top-level domains are also file extensions, property names or words, so a real one is not proof of a link.
+
+import { matchEnd } from '../../protocol/code-spans.js'
 import { cjk, isHostName, publicSuffix } from './host.js'
-import { matchEnd } from './markup.js'
 
 const words = (list: string): Set<string> => new Set(list.split(/\s+/))
 

@@ -1,6 +1,6 @@
 import { isIPv4 } from 'node:net'
 import { parse } from 'tldts'
-import { matchEnd } from './markup.js'
+import { matchEnd } from '../../protocol/code-spans.js'
 
 export const cjk = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Bopomofo}ーｰ]/u
 

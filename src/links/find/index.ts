@@ -1,6 +1,7 @@
+import { codeEnd } from '../../protocol/code-spans.js'
 import { isBareDomain } from './bare-domain.js'
 import { readAuthority, readPort } from './host.js'
-import { codeEnd, labelEnd, slackLabelEnd } from './markup.js'
+import { labelEnd, slackLabelEnd } from './markup.js'
 import { pathEnd } from './path.js'
 
 export interface FoundLink {

@@ -1,5 +1,5 @@
+import { matchEnd } from '../../protocol/code-spans.js'
 import { cjk } from './host.js'
-import { matchEnd } from './markup.js'
 
 // White space, invisible marks, full-width and typographic punctuation, and emoji (a keycap begins with its digit).
 const stop =

@@ -1,13 +1,13 @@
 // A page's title is often its headline joined to a section and the site's name. A wrong cut misleads more than a long
 // title does, so a title is cut only on evidence, and is otherwise left whole.
-import { cjk } from '../find/host.js'
 import { fold } from './text.js'
+import { isPlaceholder, looksLikeName, type Part, titleParts, weight } from './title-parts.js'
 
 export interface Evidence {
   /** Whether the page or its address gives this as the site's name. */
   isSiteName(text: string): boolean
-  /** What the page's headings and other titles say. */
-  headlines(): string[]
+  /** What the page's headings say. */
+  headings(): string[]
 }
 
 export interface Split {
@@ -17,127 +17,86 @@ export interface Split {
   sure: boolean
 }
 
-interface Part {
-  text: string
-  start: number
-  end: number
-  /** The separator before it. */
-  after: string
-}
+type Span = Pick<Part, 'start' | 'end'>
 
-// Chinese titles put no spaces around a separator, so there a hyphen or an underscore beside CJK text is one too.
-const separator = new RegExp(
-  String.raw`\s*[|｜丨]\s*|\s(?:[-–—·•»«✩ǀ/:_~>]|--|::|——)\s|\s?(?:_|--?|——|－)\s?(?=${cjk.source})|(?<=${cjk.source}|[？！”》）】])\s?(?:_|--?|——|－)\s?`,
-  'gu',
-)
-const placeholder =
-  /^(home|home ?page|index|welcome|untitled( document| page)?|document|loading|react app|null|undefined|首页|首頁|主页|无标题(文档)?|加载中|(文章|新闻|资讯)?(详情|正文)页?|微信公众平台)\W*$/i
-
-/** A title that says nothing about its page. */
-export function isPlaceholder(title: string): boolean {
-  return placeholder.test(title) || /\{\{.*\}\}|^https?:\/\/\S+$/.test(title)
-}
-
-export function titleParts(title: string): Part[] {
-  const parts: Part[] = []
-  let start = 0
-  let after = ''
-  const add = (end: number): void => {
-    if (end > start) parts.push({ text: title.slice(start, end), start, end, after })
-  }
-  for (const match of title.matchAll(separator)) {
-    add(match.index)
-    start = match.index + match[0].length
-    after = match[0].trim()
-  }
-  add(title.length)
-  return parts
-}
-
-/** A CJK character says about as much as two or three letters. */
-export function weight(text: string): number {
-  return text.length + 1.5 * (text.match(/[\u2e80-\ud7ff]/g)?.length ?? 0)
-}
-
-/** Short, capitalised and not a sentence. */
-export function looksLikeName(text: string): boolean {
-  const words = text.split(' ')
-  const small = words.filter((word) => /^\p{Ll}+$/u.test(word) && !/^(of|the|and|de|la|für|und)$/.test(word))
-  return (
-    weight(text) <= 36 &&
-    words.length <= 5 &&
-    (small.length === 0 || words.length === 1) &&
-    !/[?!,？！，。：“]|\d{4}/.test(text)
-  )
-}
+/** Separators that headlines do not use themselves. */
+const structural = /[|｜_]/
+const siteWord = /(?:[网網报報]|网站|在线|论坛|論壇|社区|博客|\.[a-z]{2,3}|\b(?:News|Blog|Times|Forums?))$/i
+const numbering = /^(?:powered by|(?:page|part|chapter|episode)\W+\d|第.{1,4}[页章集期]|\d+$)/i
 
 /** `branded` says that titles from this source usually carry the site's name, as `<title>` does. */
 export function splitTitle(title: string, branded: boolean, evidence: Evidence): Split {
   const parts = titleParts(title)
-  const first = parts[0]
-  const last = parts.at(-1)
-  if (!first || !last || first === last) return { headline: title, sure: true }
-  const site = parts.findLast((part) => part !== first && evidence.isSiteName(part.text))
-  const tailName = site?.text ?? parts.findLast((part) => part !== first && isCredit(part))?.text
+  const [first, second] = parts
+  if (!first || !second) return { headline: title, sure: true }
+  const site = parts.findLast((part) => evidence.isSiteName(part.text))
+  if (site === second) return { headline: first.text, siteName: site.text, sure: true }
 
-  if (site && parts[1] === site && !evidence.isSiteName(first.text)) {
-    return { headline: first.text, siteName: site.text, sure: true }
-  }
-  const stated = statedRun(title, parts, evidence)
+  const stated = statedSpan(title, parts, evidence)
   if (stated) {
-    const siteName = stated.end < last.end ? tailName : stated.start > 0 && isCredit(first) ? first.text : undefined
-    return {
-      headline: title.slice(stated.start, stated.end),
-      siteName: stated.end < last.end && siteName && !title.slice(stated.end).includes(siteName) ? undefined : siteName,
-      sure: true,
-    }
+    const before = parts.filter((part) => part.end <= stated.start)
+    const after = parts.filter((part) => part.start >= stated.end)
+    // What surrounds a headline on both sides is more often a kicker and a section than a name.
+    const outside = before.length === 0 ? after : after.length === 0 && branded ? [first] : []
+    return { headline: title.slice(stated.start, stated.end), siteName: site?.text ?? nameAmong(outside), sure: true }
   }
-  if (evidence.isSiteName(first.text)) return { headline: title, siteName: first.text, sure: false }
-  if (!site && !(branded || last.after === '_')) return { headline: title, sure: false }
-
-  // The headline ends where the separator that sets off the site's name first appears.
-  const mark = (site ?? last).after
-  const cut = parts.findIndex((part) => part.after === mark)
-  const headline = title.slice(0, parts[cut - 1]?.end)
-  const rest = parts.slice(cut)
-  const plain =
-    (site !== undefined && rest.length === 1) ||
-    (rest.every((part) => part === site || looksLikeName(part.text)) &&
-      rest.every(
-        (part) => part === site || weight(part.text) < weight(headline) || (rest.length === 1 && /[|｜_]/.test(mark)),
-      ))
-  if (plain && tailName) return { headline, siteName: tailName, sure: false }
-  return { headline: title, siteName: site?.text, sure: false }
+  const tail = site === first ? [] : brandTail(parts, site, branded)
+  const end = parts[parts.length - tail.length - 1]?.end
+  return {
+    headline: tail.length > 0 ? title.slice(0, end) : title,
+    siteName: site?.text ?? nameAmong(tail),
+    sure: false,
+  }
 }
 
-function isCredit({ text }: Part): boolean {
-  return (
-    looksLikeName(text) &&
-    !isPlaceholder(text) &&
-    !/^(powered by|(page|part|chapter|episode)\W+\d|第.{1,4}[页章集期]|\d+$)/i.test(text)
-  )
+/** The longest stretch of a title that a heading repeats. */
+function statedSpan(title: string, parts: Part[], evidence: Evidence): Span | undefined {
+  const headings = evidence.headings().filter((text) => !evidence.isSiteName(text))
+  const folded = new Set(headings.map(fold))
+  const heaviest = parts.reduce((a, b) => (weight(b.text) > weight(a.text) ? b : a))
+  const spans = parts
+    .slice(0, 4)
+    .flatMap(({ start }, index) => parts.slice(index, index + 6).map(({ end }) => ({ start, end })))
+  // A section can follow the headline after a mere space or hyphen.
+  for (const text of headings) {
+    if (title.startsWith(text) && /[ -]/.test(title[text.length] ?? '')) spans.push({ start: 0, end: text.length })
+  }
+  // A masthead repeats the site's name, so a heading must match the weightiest part, or a fair one that leads.
+  const isCredible = ({ start, end }: Span): boolean => {
+    const share = weight(title.slice(start, end)) / weight(heaviest.text)
+    const wholeParts = parts.some((part) => part.end === end)
+    return share >= 1 || (start === 0 && (share >= 0.6 || (wholeParts && looksLikeName(heaviest.text))))
+  }
+  return spans
+    .filter((span) => folded.has(fold(title.slice(span.start, span.end))) && isCredible(span))
+    .sort((a, b) => b.end - b.start - (a.end - a.start))[0]
 }
 
-/** The longest run of a title's parts that a heading repeats, unless that is the site's name in a masthead. */
-function statedRun(title: string, parts: Part[], evidence: Evidence): { start: number; end: number } | undefined {
-  const stated = new Set(
-    evidence
-      .headlines()
-      .filter((text) => !evidence.isSiteName(text))
-      .map(fold),
-  )
-  const heaviest = Math.max(...parts.map((part) => weight(part.text)))
-  let best: { start: number; end: number } | undefined
-  for (const [index, { start }] of parts.slice(0, 4).entries()) {
-    for (const { end } of parts.slice(index, index + 6)) {
-      const text = title.slice(start, end)
-      const credible =
-        weight(text) >= heaviest ||
-        (index === 0 && !looksLikeName(parts.find((part) => weight(part.text) === heaviest)?.text ?? '')
-          ? weight(text) * 2 >= heaviest
-          : index === 0)
-      if (credible && stated.has(fold(text)) && (!best || end - start > best.end - best.start)) best = { start, end }
-    }
+/** The sections and the site's name that end a title, judged by their shape alone. Empty when in doubt. */
+function brandTail(parts: Part[], site: Part | undefined, branded: boolean): Part[] {
+  const last = parts.at(-1) as Part
+  if (!site && !branded && !last.after.includes('_')) return []
+  const mark = (site ?? last).after.trim()
+  const cut = parts.findIndex(({ after }) => after.trim() === mark || structural.test(after))
+  const head = parts.slice(0, cut)
+  const tail = parts.slice(cut)
+  if (head.slice(1).some((part) => looksLikeName(part.text))) return []
+  const headWeight = weight(head.map((part) => part.text).join(''))
+  const isBrand = (part: Part): boolean => {
+    if (part === site) return true
+    if (!looksLikeName(part.text) || numbering.test(part.text)) return false
+    if (tail.length === 1 && (structural.test(mark) || siteWord.test(part.text))) return true
+    // A bare hyphen also joins the words of a Chinese headline.
+    return weight(part.text) < headWeight && (part.after !== '-' || siteWord.test(last.text))
   }
-  return best
+  return tail.every(isBrand) ? tail : []
+}
+
+/** The site's name among the parts that were cut from a title. */
+function nameAmong(parts: Part[]): string | undefined {
+  const names = parts.filter(({ text }) => looksLikeName(text) && !isPlaceholder(text) && !numbering.test(text))
+  const last = parts.at(-1) as Part
+  // A row of underscores may be keywords to the end.
+  const closes = names.includes(last) && (parts.length === 1 || !last.after.includes('_'))
+  return (names.find(({ text }) => siteWord.test(text)) ?? (closes ? last : undefined))?.text
 }

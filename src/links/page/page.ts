@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import { type Cheerio, load } from 'cheerio/slim'
-import type { Document, Element } from 'domhandler'
+import { type Document, type Element, isTag } from 'domhandler'
 import { getEncoding } from 'encoding-sniffer/sniffer'
 import { parseDocument } from 'htmlparser2'
 import iconv from 'iconv-lite'
@@ -16,6 +16,7 @@ export class Page {
   oembed: Record<string, unknown> | undefined
   private readonly encoding: string
   private readonly root: Cheerio<Document>
+  private readonly elements: Element[]
   private readonly metas = new Map<string, string>()
   private parsedJsonLd: unknown[] | undefined
 
@@ -25,8 +26,10 @@ export class Page {
     charset?: string,
   ) {
     this.encoding = encodingOf(Buffer.from(source.kept, 'latin1'), charset)
-    this.root = $(parseDocument(this.decode(source.kept)))
-    for (const { attribs } of this.find('meta')) {
+    const document = parseDocument(this.decode(source.kept))
+    this.root = $(document)
+    this.elements = document.children.filter(isTag)
+    for (const { attribs } of this.all('meta')) {
       const content = attribs.content ?? attribs.value
       if (!content?.trim()) continue
       for (const name of [attribs.property, attribs.name, attribs.itemprop && `itemprop:${attribs.itemprop}`]) {
@@ -38,6 +41,11 @@ export class Page {
 
   find(selector: string): Cheerio<Element> {
     return this.root.find(selector)
+  }
+
+  /** The outermost elements with these names, in order. Cheaper than a selector, for what every page is asked. */
+  all(...names: string[]): Element[] {
+    return this.elements.filter(({ name }) => names.includes(name))
   }
 
   /** The text of each element that matches. */

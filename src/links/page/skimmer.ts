@@ -20,9 +20,10 @@ const commentEnd = /--!?>/g
 
 const maxHeadingBytes = 4096
 const maxTagBytes = 32 * 1024
-const maxKeptBytes = 256 * 1024
+const maxKeptBytes = 128 * 1024
 const maxHeadings = 6
 const maxTitled = 12
+const maxUnclosed = 3
 const maxScripts = 500
 const usefulLink = /image_src|oembed|canonical/i
 const usefulMeta = /title|desc|image|thumb|name\W{1,4}(?:site|app|name)|og:|charset|refresh|twitter:site/i
@@ -38,6 +39,7 @@ export class Skimmer {
   private pending = ''
   private retryAt = 0
   private inNoscript = false
+  private unclosed = 0
   private headings = 0
   private titledElements = 0
 
@@ -46,7 +48,7 @@ export class Skimmer {
     if (this.pending.length >= this.retryAt) this.skim(false)
   }
 
-  /** Skims what has been held back. With `last`, an element that never closed is passed over. */
+  /** Skims what has been held back. With `last`, a heading or an SVG that never closed is passed over. */
   skim(last: boolean): void {
     const html = this.pending
     let at = 0
@@ -75,7 +77,7 @@ export class Skimmer {
     if (!closer) return this.readTag(name, opening, html, inside, last)
     if (name === 'svg' && opening.endsWith('/>')) return inside
     const close = search(closer, html, inside)
-    if (!close) return undefined
+    if (!close) return last && name === 'svg' && this.unclosed++ < maxUnclosed ? inside : undefined
     if (name === 'title')
       this.keep(`<title>${html.slice(inside, Math.min(close.start, inside + maxHeadingBytes))}</title>`)
     if (name === 'script' && close.start > inside) {
@@ -93,7 +95,7 @@ export class Skimmer {
     } else if (name === 'base') this.keep(opening)
     else if (name.endsWith('noscript')) this.inNoscript = name === 'noscript'
     else if (name === 'body' || name === '/head') this.inBody = true
-    else if (name === 'h1' ? this.headings < maxHeadings : this.wantsTitled) {
+    else if (!this.inNoscript && (name === 'h1' ? this.headings < maxHeadings : this.wantsTitled)) {
       const content = html.slice(inside, inside + maxHeadingBytes)
       const length = content.search(name === 'h1' ? /<\/h[1-6]/i : /<\/?(?:h[1-6]|div|p|ul)\b/i)
       if (length < 0 && content.length < maxHeadingBytes && !last) return undefined

@@ -6,7 +6,7 @@ const garbling = /\ufffd|\x1b[$(]|[ÃÂ][\x80-\xbf]|â€|[à-ï][\x80-\xbf]{2}.
 // Controls, and the marks that could make text read in another order than it is stored in.
 const invisible = /[\p{Cc}\u200b\u202a-\u202e\u2066-\u2069\ufeff]/gu
 const entity = /&(?:#\d+|#x[\da-f]+|[a-z]{2,8});/i
-const maxInput = 4096
+const maxInput = 2048
 
 /** One line of plain text. Many sites escape their text twice, so entities that remain are decoded. */
 export function cleanText(raw: string): string {

@@ -1,7 +1,7 @@
 import type { Fields } from './compose.js'
-import { titleParts } from './headline.js'
 import type { Page } from './page.js'
 import { fold } from './text.js'
+import { titleParts } from './title-parts.js'
 
 const whole = (...patterns: string[]): RegExp => new RegExp(`^(?:${patterns.join('|')})[\\s.!?…。！？]*$`, 'i')
 
@@ -20,7 +20,7 @@ const walls = {
     'cookie (?:consent|wall)|consent(?: required)?|we value your privacy|your privacy choices',
   ),
   'a sign-in page': whole(
-    '(?:please )?(?:sign|log)[ -]?(?:in|on)(?: (?:to|with) (?:\\S+ ?){1,3}| or sign up| required)?|authentication required|sign up or log ?in',
+    '(?:please )?(?:sign|log)[ -]?(?:in|on)(?: (?:to|with) \\S+(?: \\S+){0,2}| or sign up| required)?|authentication required|sign up or log ?in',
     '(?:请先?|用户|账号|帐号|会员|扫码)?(?:登录|登入|登陆)(?:/注册|页面?)?|统一身份认证.{0,4}|ログイン|로그인|anmelden',
   ),
   'an error page': whole(
@@ -45,7 +45,7 @@ export function wallOn(asked: URL, page: Page, { title }: Fields): string | unde
   if (!title || page.meta('og:type') === 'article') return undefined
   const written = title.source === 'heading' ? (page.texts('title')[0]?.trim().slice(0, 200) ?? '') : ''
   const parts = titleParts(title.value).map((part) => part.text)
-  const texts = [title.value, written, ...(parts.length === 2 ? parts : [])]
+  const texts = [title.value, written, ...(parts.length === 2 ? parts : [])].filter((text) => text.length <= 100)
   // An encyclopaedia has pages called "CAPTCHA" and "404", at addresses that say so.
   const isSubject = (text: string): boolean =>
     /\/(wiki|docs?|item)\//.test(asked.pathname) &&

@@ -1,19 +1,53 @@
+import type { Element } from 'domhandler'
+import { DomUtils } from 'htmlparser2'
 import type { Page } from '../page/page.js'
 import type { Resolver } from './resolver.js'
 
-/** The page's `<h1>`s, less the permalinks, edit buttons and badges inside them. */
-export function mainHeadings(page: Page): string[] {
-  page.find('h1').find('script, style, svg, button, [aria-hidden="true"], .headerlink, .mw-editsection').remove()
-  page.find('h1').find('br').replaceWith(' ')
-  return page.texts('h1')
+const masthead = /logo|navbar-brand|site[-_]?(?:title|name)/i
+const furniture =
+  /item|list|box|side|nav|menu|relate|recommend|widget|footer|card|modal|dialog|login|comment|sub-?title/i
+const decoration = /headerlink|editsection|anchor-link|badge/
+
+const labelOf = ({ attribs }: Element): string => `${attribs.class ?? ''} ${attribs.id ?? ''}`
+
+/** A heading's words, less the permalinks, buttons and badges inside it. */
+function wordsOf(element: Element): string {
+  if (element.name === 'br') return ' '
+  if (/^(script|style|svg|button)$/.test(element.name) || element.attribs['aria-hidden'] === 'true') return ''
+  const words = (child: Element): string => (decoration.test(labelOf(child)) ? '' : wordsOf(child))
+  return element.children.map((child) => (DomUtils.isTag(child) ? words(child) : DomUtils.textContent(child))).join('')
 }
 
-/** Elements that their class or id calls a title. Side bars have these too, so they count for less than an `<h1>`. */
+/** A heading that is the site's own name: it is labelled so, or links to the home page. */
+function isMasthead(heading: Element): boolean {
+  const link = DomUtils.findOne(({ name }) => name === 'a', heading.children)
+  const leadsHome = /^(?:(?:https?:)?\/\/[^/]+\/?|\/)$/.test(link?.attribs.href ?? '') || link?.attribs.rel === 'home'
+  return leadsHome || masthead.test(labelOf(heading))
+}
+
+/** The page's `<h1>`s, its masthead aside. */
+export function mainHeadings(page: Page): string[] {
+  return page
+    .all('h1')
+    .filter((element) => !isMasthead(element))
+    .map(wordsOf)
+}
+
+/** Other elements that their class or id calls a title. They count for less than an `<h1>`. */
 export function titledElements(page: Page): string[] {
-  return page.texts(':root:is(h2, h3, div, p, span)')
+  return page
+    .all('h2', 'h3', 'div', 'p', 'span')
+    .filter((element) => !furniture.test(labelOf(element)) && !isMasthead(element))
+    .map(wordsOf)
 }
 
 export const heading: Resolver = {
   name: 'heading',
-  title: (page) => [...mainHeadings(page), ...titledElements(page)],
+  title: (page) => [...mainHeadings(page), ...titledElements(page), ...page.all('h1').map(wordsOf)],
+  siteName: (page) =>
+    page
+      .all('h1')
+      .filter(isMasthead)
+      .map(wordsOf)
+      .filter((name) => name.trim().length <= 40),
 }

@@ -11,9 +11,14 @@ const maxNodes = 200
 const isNode = (value: unknown): value is Node => typeof value === 'object' && value !== null
 const typeOf = (node: Node): string => [node['@type']].flat().map(asText).join()
 
+const nodesByPage = new WeakMap<Page, Node[]>()
+
 function nodes(page: Page): Node[] {
   const within = (node: Node): unknown[] => [node, node['@graph'], node.mainEntity].flat()
-  return page.jsonLd.flat().filter(isNode).flatMap(within).filter(isNode).slice(0, maxNodes)
+  const found =
+    nodesByPage.get(page) ?? page.jsonLd.flat().filter(isNode).flatMap(within).filter(isNode).slice(0, maxNodes)
+  nodesByPage.set(page, found)
+  return found
 }
 
 /** What the page is about: an article or a product comes before the `WebPage` that holds it. */

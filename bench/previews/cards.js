@@ -1,0 +1,78 @@
+// Accuracy, and the server's CPU per uncached card, fetch and HTTP route included, on the saved pages.
+import { gzipSync } from 'node:zlib'
+import { Client } from 'undici'
+import { isAcceptableTitle, savedPages } from '../../test/links/saved.js'
+import { adminToken } from '../../test/support/api.js'
+import { answer, startSite } from '../../test/support/site.js'
+import { figure, median, quick, table, withSpread } from '../support/report.js'
+import { startLinkroom, startPeer } from '../support/servers.js'
+
+const gzip = process.argv.includes('--gzip')
+const peers = process.argv.includes('--fastest') ? ['unfurl.js'] : ['unfurl.js', 'open-graph-scraper', 'metascraper']
+const [warmUps, rounds] = quick ? [0, 1] : [5, 7]
+
+function route({ body, contentType }) {
+  const sent = gzip ? gzipSync(body) : body
+  return answer(sent, {
+    'content-type': contentType,
+    'content-length': sent.length,
+    ...(gzip && { 'content-encoding': 'gzip' }),
+  })
+}
+
+/** Asks for every page's card once. The query makes each round's URLs new to any cache. */
+async function askForAll({ server, client }, site, pages, round) {
+  const previews = []
+  const before = server.cpu()
+  for (const { id } of pages) {
+    const { body } = await client.request({
+      method: 'POST',
+      path: '/api/previews',
+      headers: { authorization: `Bearer ${adminToken}`, 'content-type': 'application/json' },
+      body: JSON.stringify({ url: `${site.url}/${id}?round=${round}` }),
+    })
+    previews.push((await body.json()).preview)
+  }
+  return { previews, ms: (server.cpu() - before) / 1000 / pages.length }
+}
+
+export async function compareCards() {
+  const pages = savedPages()
+  const site = await startSite(Object.fromEntries(pages.map((page) => [`/${page.id}`, route(page)])))
+  const entrants = [{ name: 'linkroom', server: await startLinkroom({ LINKROOM_PREVIEW_ALLOW: '127.0.0.1' }) }]
+  for (const name of peers) {
+    entrants.push({ name, server: await startPeer('preview-library', { LIBRARY: name, METASCRAPER_RE2: 'false' }) })
+  }
+  for (const entrant of entrants) Object.assign(entrant, { client: new Client(entrant.server.url), costs: [] })
+  try {
+    for (let round = 0; round < warmUps + rounds; round++) {
+      for (const entrant of entrants) {
+        const { previews, ms } = await askForAll(entrant, site, pages, round)
+        entrant.previews = previews
+        if (round >= warmUps) entrant.costs.push(ms)
+      }
+    }
+  } finally {
+    await Promise.all([site.close(), ...entrants.flatMap(({ client, server }) => [client.destroy(), server.stop()])])
+  }
+
+  const row = table('Cards', 'Titles', 'Descriptions', 'Images', 'CPU ms per card', "Times linkroom's")
+  for (const { name, previews, costs } of entrants) {
+    const score = (expected, right) =>
+      `${pages.filter((page, index) => expected(page) && right(previews[index] ?? {}, page)).length}/${pages.filter(expected).length}`
+    row(
+      name,
+      score(Boolean, (preview, page) => isAcceptableTitle(page, preview.title)),
+      score(
+        (page) => page.hasDescription,
+        (preview) => preview.description,
+      ),
+      score(
+        (page) => page.hasImage,
+        (preview) => preview.image,
+      ),
+      withSpread(costs),
+      figure(median(costs) / median(entrants[0].costs)),
+    )
+  }
+}
