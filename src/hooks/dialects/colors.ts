@@ -26,7 +26,7 @@ const named = new Map(
 
 /** `#rrggbb`, from a name or from hex with or without its `#`. */
 export function colorOf(value: unknown): string | null {
-  const text = textOf(value).trim().toLowerCase()
+  const text = textOf(value).normalize('NFKC').trim().toLowerCase()
   const hex = text.match(/^#?([\da-f]{6}|[\da-f]{3})$/)?.[1]
   if (hex) return `#${hex.length === 3 ? hex.replace(/./g, '$&$&') : hex}`
   return named.get(text) ?? null
