@@ -13,7 +13,7 @@ const refused = (stderr) => ({ code: 1, stdout: /^$/, stderr })
 t.test('a backup taken under load comes back, and cursors from the lost stretch expire', async (t) => {
   let server = await startApp(t, onSqlite)
   const { settings } = server
-  const { ann, room, read } = await furnish(server)
+  const { ann, room, file, read } = await furnish(server)
   const busy = await server.user('Busy')
   const busyRoom = await busy.room()
   const seen = await read(server)
@@ -30,12 +30,14 @@ t.test('a backup taken under load comes back, and cursors from the lost stretch 
   const made = await linkroom(settings, 'backup', dir)
   loading = false
   await load
-  t.match(made, { code: 0, stdout: /Backed up the database/, stderr: /^$/ })
+  t.match(made, { code: 0, stdout: /Backed up the database and 1 uploaded file/, stderr: /^$/ })
   t.ok(acked > ackedBefore, 'sends went on meanwhile')
   t.equal(socket.items.filter(({ type }) => type === 'error').length, 0)
   for (const name of ['.', ...readdirSync(dir)])
     t.equal(statSync(join(dir, name)).mode & 0o077, 0, `${name} is private`)
 
+  const { messages } = seen[0]
+  await ann.delete(`/api/messages/${messages.find(({ files }) => files?.[0].id === file.id).id}`)
   const lost = await ann.send(room, 'after the backup')
   const { epoch } = await ann.get(`/api/rooms/${room.id}/messages`)
   t.match(await linkroom(settings, 'restore', dir), refused(/another linkroom server is using/))
@@ -53,7 +55,8 @@ t.test('a backup taken under load comes back, and cursors from the lost stretch 
 
   const subscribe = async (cursor) => (await ann.socket()).subscribe(room, cursor)
   t.match(await subscribe({ after: lost.seq }), { code: 'cursor_expired' }, 'ahead of the log')
-  t.equal((await ann.send(room, 'another past')).seq, lost.seq)
+  await ann.send(room, 'another')
+  t.equal((await ann.send(room, 'past')).seq, lost.seq)
   await ann.send(room, 'and on')
   t.match(await subscribe({ after: lost.seq, epoch }), { code: 'cursor_expired' }, 'from the lost stretch')
   t.match(await subscribe({ after: lost.seq, epoch: tail.epoch }), { type: 'ack' })
@@ -90,7 +93,7 @@ t.test('what is not a whole backup is refused, and changes nothing', async (t) =
     [(dir) => rmSync(join(dir, 'SHA256SUMS')), /not a finished backup/],
     [(dir) => rmSync(join(dir, 'secret.key')), /secret\.key is missing/],
     [(dir) => append(join(dir, 'linkroom.db'), 'x'), /linkroom\.db has changed/],
-    [(dir) => append(join(dir, 'SHA256SUMS'), `${'0'.repeat(64)}  uploads/../../x\n`), /a line that no backup has/],
+    [(dir) => append(join(dir, 'SHA256SUMS'), `${'0'.repeat(64)}  files/../../x\n`), /a line that no backup has/],
   ]
   for (const [damage, message] of faults) {
     const dir = tempDir(t)

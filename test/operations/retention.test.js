@@ -3,6 +3,7 @@ import fc from 'fast-check'
 import t from 'tap'
 import { createEventLog } from '../../dist/events/index.js'
 import { pruneRoom } from '../../dist/messages/prune.js'
+import { stored, upload } from '../files/support.js'
 import { startApp, until } from '../support/app.js'
 import { rowsOf, withDatabase } from './support/database.js'
 
@@ -31,6 +32,10 @@ t.test('old messages go only once retention is set, and the rest stay as they we
   const [room, other] = [await ann.room([bo]), await ann.room([bo])]
   const socket = await ann.socket()
   const old = await Promise.all(Array.from({ length: 450 }, (_, n) => socket.send(room, `bygone ${n} @Bo`)))
+  const file = await upload(ann, 'bygone.txt', 'bygone bytes')
+  await ann.send(room, 'bygone', { fileIds: [file.id], task: { type: 'bygone', number: 'bygone' } })
+  const found = async (word) => (await bo.get(`/api/search?q=${word}`)).messages.length
+  await until(() => found('bygone'))
   const edge = await ann.send(room, 'just young enough')
   await ann.send(room, 'new, @Bo', { replyToId: old[0].messageId })
   await ann.send(other, 'elsewhere')
@@ -49,6 +54,8 @@ t.test('old messages go only once retention is set, and the rest stay as they we
   t.match(await (await bo.socket()).subscribe(room, { after: 0 }), { code: 'cursor_expired' })
   t.equal((await eventsAfter(bo, room, edge.seq - 1)).body.events.length, 2)
   t.notMatch(JSON.stringify(await withDatabase(server.settings, rowsOf)), /bygone/, 'no table holds the text')
+  await until(() => stored(server).length === 0, 'the file to be removed')
+  t.strictSame([await found('bygone'), await until(() => found('young'))], [0, 1])
 })
 
 t.test('a room that has expired whole keeps its seq and counts on', async (t) => {

@@ -3,6 +3,7 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
+import { uploadsDirName } from '../../dist/files/index.js'
 import { openDatabase } from '../../dist/platform/database/index.js'
 import { migrationsOf } from '../../dist/platform/database/migrations.js'
 import { createLogger } from '../../dist/platform/log.js'
@@ -61,6 +62,8 @@ for (const [index, { tag }] of journal.entries.entries()) {
       }
       return 'messages' in tables
     })
+    const uploads = ({ LINKROOM_DATA_DIR }) => join(LINKROOM_DATA_DIR, uploadsDirName)
+    cpSync(uploads(today.settings), uploads(settings), { recursive: true })
     const server = await startApp(t, settings)
     if (hasMessages) t.match(await furnished.read(server), seen, 'its members find all that they had')
     else t.equal((await (await furnish(server)).read(server))[0].seq, seen[0].seq, 'it works as a new one does')

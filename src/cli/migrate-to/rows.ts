@@ -61,7 +61,7 @@ async function copyTable(source: Sqlite.Database, target: pg.Client, table: stri
 
   const copied = (await target.query(count)).rows[0].count
   if (copied !== expected) throw new OperatorError(`${table} has ${expected} rows, and ${copied} arrived`)
-  await continueIdentities(target, table)
+  await continueIdentities(source, target, table)
   await target.query(`analyze ${quote(table)}`)
   progress.print()
   return copied
@@ -73,13 +73,17 @@ function withoutNul(_key: string, value: unknown): unknown {
 }
 
 /** Rows that bring their own keys do not move the sequence that numbers the next. */
-async function continueIdentities(target: pg.Client, table: string): Promise<void> {
+async function continueIdentities(source: Sqlite.Database, target: pg.Client, table: string): Promise<void> {
+  // An AUTOINCREMENT table never gives a key twice, even once the newest rows are deleted.
+  const counts = source.prepare("select 1 from sqlite_master where name = 'sqlite_sequence'").get()
+  const given = counts && source.prepare('select seq from sqlite_sequence where name = ?').pluck().get(table)
   const identities = "select attname from pg_attribute where attrelid = $1::regclass and attidentity <> ''"
   for (const { attname } of (await target.query(identities, [quote(table)])).rows) {
-    const next = `coalesce(max(${quote(attname)}), 0) + 1`
+    const next = `greatest(max(${quote(attname)}), $3::bigint) + 1`
     await target.query(`select setval(pg_get_serial_sequence($1, $2), ${next}, false) from ${quote(table)}`, [
       quote(table),
       attname,
+      given ?? 0,
     ])
   }
 }

@@ -2,11 +2,11 @@ import { execFile, execFileSync, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
-import { createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import { postgresClient } from '../../../dist/platform/database/postgres-pool.js'
+import { freePorts } from '../../files/seaweed.js'
 import { until } from '../../support/app.js'
 
 function findPrograms() {
@@ -24,14 +24,6 @@ function unprivileged() {
   if (process.getuid() !== 0) return {}
   const id = (flag) => Number(execFileSync('id', [flag, 'nobody']))
   return { uid: id('-u'), gid: id('-g') }
-}
-
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address()
-  await once(server.close(), 'close')
-  return port
 }
 
 /** The rows of one query, on a connection of its own. */
@@ -55,7 +47,7 @@ export async function startPostgres() {
   const dir = mkdtempSync(join(tmpdir(), 'linkroom-postgres-'))
   const options = { ...unprivileged(), cwd: dir }
   if (options.uid) chownSync(dir, options.uid, options.gid)
-  const [password, port] = [randomUUID(), await freePort()]
+  const [password, [port]] = [randomUUID(), await freePorts(1)]
   const url = `postgres://postgres:${password}@127.0.0.1:${port}/postgres`
   writeFileSync(join(dir, 'password'), password, { mode: 0o644 })
   const run = (program, args, how) => promisify(execFile)(join(programs, program), args, how)

@@ -1,3 +1,6 @@
+import { randomBytes } from 'node:crypto'
+import { download, upload } from '../../files/support.js'
+
 /** Gives `server` a little of everything that members make. `read(other)` gives all that they then see on `other`. */
 export async function furnish(server) {
   const [ann, bo] = [await server.user('Ann'), await server.user('小波', 'bot')]
@@ -8,7 +11,9 @@ export async function furnish(server) {
   await ann.delete(`/api/messages/${(await ann.send(room, 'A slip')).id}`)
   await ann.put(`/api/messages/${reply.id}/reactions/${encodeURIComponent('👍')}`)
   await ann.put(`/api/messages/${first.id}/pin`)
-  await ann.send(room, 'The last word')
+  const file = await upload(ann, '计划.bin', randomBytes(3_000))
+  await ann.send(room, 'The last word', { fileIds: [file.id] })
+  await bo.send(room, 'Please approve', { task: { type: 'Leave', number: 'L-1' } })
 
   async function read(other) {
     const seen = []
@@ -16,9 +21,10 @@ export async function furnish(server) {
       const as = other.as(token)
       const { messages, seq } = await as.get(`/api/rooms/${room.id}/messages`)
       const { events } = await as.get(`/api/rooms/${room.id}/events?after=0`)
-      seen.push({ me: await as.get('/api/me'), rooms: await as.get('/api/rooms'), messages, seq, events })
+      const bytes = (await download(other, `/api/files/${file.id}`, as)).bytes.toString('hex')
+      seen.push({ bytes, me: await as.get('/api/me'), rooms: await as.get('/api/rooms'), messages, seq, events })
     }
     return seen
   }
-  return { ann, bo, room, first, read }
+  return { ann, bo, room, first, file, read }
 }
