@@ -10,6 +10,8 @@ export const api = new Api({ url })
 
 export const user = signal<Me>()
 export const offline = signal(false)
+/** Why the socket was refused although the session is good, as behind a proxy that hides the page's origin. */
+export const socketFault = signal<Error>()
 /** Counts the connections made after a lost one. Whatever is not resumed by the SDK is read again when it changes. */
 export const reconnects = signal(0)
 
@@ -23,13 +25,22 @@ export function me(): Me {
 
 export function startSession(signedIn: Me): void {
   client = new Client({ url })
-  client.on('state', (state) => {
-    if (state === 'connected' && offline.value) reconnects.value++
-    offline.value = state !== 'connected'
-    // Only a session that has ended closes it. A fresh page keeps nothing of that user's for the next one.
-    if (state === 'closed') location.reload()
+  client.on('state', (state, error) => {
+    setOffline(state !== 'connected')
+    if (state !== 'closed') return
+    // The session has ended. A fresh page keeps nothing of that user's for the next one.
+    if (client.user) location.reload()
+    else socketFault.value = error
   })
+  // A socket takes a while to miss its network, and a server on this machine needs none. So ask.
+  addEventListener('offline', () => api.request('GET /health').catch(() => setOffline(!navigator.onLine)))
+  addEventListener('online', () => setOffline(client.state !== 'connected'))
   user.value = signedIn
+}
+
+function setOffline(now: boolean): void {
+  if (offline.value && !now) reconnects.value++
+  offline.value = now
 }
 
 /** The start of the keys under which this browser keeps what the user has written and not yet sent. */
@@ -38,8 +49,8 @@ export function ownKey(name: string): string {
 }
 
 export async function signOut(): Promise<void> {
+  await api.request('DELETE /api/session')
   forgetStored(ownKey(''))
   history.replaceState(null, '', url)
-  await api.request('DELETE /api/session')
   location.reload()
 }

@@ -9,12 +9,14 @@ import { Page } from './kit/page.js'
 import { RoomPage } from './room/room-page.js'
 import { Directory } from './rooms/directory.js'
 import { Home } from './rooms/home.js'
+import { notifyOfCalls } from './rooms/notifications.js'
 import { activeRooms, followRooms, refreshRooms, rooms, roomTitle } from './rooms/room-list.js'
 import { Sidebar } from './rooms/sidebar.js'
 import { go, route } from './router.js'
 import { openSearch, SearchPage } from './search/search-page.js'
-import { me, offline, reconnects } from './session.js'
+import { me, offline, reconnects, socketFault } from './session.js'
 import { SettingsPage } from './settings/settings-page.js'
+import { describeError } from './wording/errors.js'
 import { t } from './wording/shell.js'
 
 const pages: Record<string, () => ComponentChildren> = {
@@ -32,6 +34,7 @@ export function Shell(): VNode {
   const Current = Object.hasOwn(pages, section) ? pages[section] : undefined
   useLayoutEffect(() => {
     followRooms()
+    notifyOfCalls()
     resendStored()
     addEventListener('keydown', onShortcut)
     addEventListener('popstate', closeOverlays)
@@ -43,7 +46,7 @@ export function Shell(): VNode {
     <div class={classes('shell', !Current && 'at-home')}>
       {offline.value && (
         <div class="banner warning" role="status">
-          {t.offline}
+          {socketFault.value ? describeError(socketFault.value) : t.offline}
         </div>
       )}
       <div class="columns">
@@ -64,7 +67,7 @@ function AdminPage(): VNode {
 }
 
 function LazyAdmin(): VNode {
-  const loading = useLoad(() => Promise.resolve({ Admin: () => null }))
+  const loading = useLoad(() => import('./admin/index.js'))
   // After an upgrade the old script is gone, and only a fresh page knows the new one.
   return <Loaded from={{ ...loading, reload: () => location.reload() }}>{({ Admin }) => <Admin />}</Loaded>
 }

@@ -1,4 +1,5 @@
 import { effect, signal } from '@preact/signals'
+import { mediaSignal } from './device.js'
 import { readStored, store } from './stored.js'
 
 export type Theme = 'light' | 'dark'
@@ -7,11 +8,9 @@ export type Theme = 'light' | 'dark'
 export const chosenTheme = signal(readStored<Theme>('theme'))
 
 export function followTheme(): void {
-  const system = matchMedia('(prefers-color-scheme: dark)')
-  const apply = (): void => {
-    document.documentElement.dataset.theme = chosenTheme.value ?? (system.matches ? 'dark' : 'light')
-  }
-  system.addEventListener('change', apply)
-  effect(apply)
+  const systemIsDark = mediaSignal('(prefers-color-scheme: dark)')
+  effect(() => {
+    document.documentElement.dataset.theme = chosenTheme.value ?? (systemIsDark.value ? 'dark' : 'light')
+  })
   effect(() => store('theme', chosenTheme.value))
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import { limits, type RoomDetail } from '../../client/index.js'
-import { isTouch } from '../device.js'
+import { touch } from '../device.js'
 import { Button } from '../kit/button.js'
 import { attempt } from '../kit/toast.js'
 import { plainText } from '../markdown/parse.js'
@@ -60,7 +60,7 @@ export function Composer({ detail }: { detail: RoomDetail }): VNode {
   const [caret, setCaret] = useState(0)
   const mentions = useMentions(text.slice(0, caret), insert)
   useLayoutEffect(() => {
-    if (!isTouch() || replyTo || draft.messageId) box.current?.focus()
+    if (!touch.value || replyTo || draft.messageId) box.current?.focus()
   }, [draft, replyTo])
 
   function changed({ value, selectionEnd }: HTMLTextAreaElement, pasted = false): void {
@@ -97,7 +97,7 @@ export function Composer({ detail }: { detail: RoomDetail }): VNode {
     if (event.isComposing || event.keyCode === imeKeyCode || event.altKey) return
     if (mentions.onKey(key)) event.preventDefault()
     else if (key === 'Escape') cancel()
-    else if (key === 'Enter' && !event.shiftKey && (!isTouch() || event.ctrlKey || event.metaKey)) {
+    else if (key === 'Enter' && !event.shiftKey && (!touch.value || event.ctrlKey || event.metaKey)) {
       event.preventDefault()
       finish()
     } else if (key === 'ArrowUp' && !text) {

@@ -38,6 +38,12 @@ interface ModalProps {
   children: ComponentChildren
 }
 
+/** The dialog itself is also the target of a press on its scroll bar. */
+function isOnBackdrop({ target, currentTarget, clientX: x, clientY: y }: MouseEvent): boolean {
+  const { left, right, top, bottom } = (currentTarget as Element).getBoundingClientRect()
+  return target === currentTarget && (x < left || x > right || y < top || y > bottom)
+}
+
 /** The browser's own modal dialog, which holds the focus, closes on Escape and gives the focus back. */
 export function Modal({ class: name, label, close, onOpen, children }: ModalProps): VNode {
   const ref = useRef<HTMLDialogElement>(null)
@@ -54,7 +60,7 @@ export function Modal({ class: name, label, close, onOpen, children }: ModalProp
       class={name}
       aria-label={label}
       onClose={close}
-      onMouseDown={(event) => event.target === ref.current && close()}
+      onMouseDown={(event) => isOnBackdrop(event) && close()}
     >
       {children}
       {/* A modal dialog covers everything outside it, toasts too. */}

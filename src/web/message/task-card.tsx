@@ -51,7 +51,7 @@ export function TaskCard({ task, sender }: { task: Task; sender: Message['sender
     ...(opinion ? [{ label: t.opinion, value: opinion }] : []),
   ]
   return (
-    <section class="post task" style={{ '--edge': `var(--${known.get(status)?.[0] ?? 'accent'})` }}>
+    <section class={`post task is-${known.has(status) ? status : 'other'}`}>
       <header class="line">
         <h3 class="grow">
           {type} <span class="muted">{number}</span>

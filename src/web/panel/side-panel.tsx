@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useEffect, useRef } from 'preact/hooks'
 import type { RoomDetail } from '../../client/index.js'
-import { isNarrow } from '../device.js'
+import { narrow } from '../device.js'
 import { Button } from '../kit/button.js'
 import { useRoom } from '../room/open-room.js'
 import { roomTitle } from '../rooms/room-list.js'
@@ -23,7 +23,7 @@ export function SidePanel({ detail }: { detail: RoomDetail }): VNode | null {
   useEffect(() => ref.current?.focus(), [shown === undefined])
   // On a phone it covers the message that was asked for.
   useEffect(() => {
-    if (isNarrow()) close()
+    if (narrow.value) close()
   }, [timeline.goal.value])
   if (!shown) return null
 

@@ -17,23 +17,23 @@ import { dateTime } from '../wording/time.js'
 import { MessageList } from './message-list.js'
 import { OpenRoom, RoomContext, useRoom } from './open-room.js'
 import { RoomHeader } from './room-header.js'
+import type { Goal } from './timeline.js'
 
 const isRefusal = (error: unknown): boolean => codeOf(error) === 'not_found' || codeOf(error) === 'forbidden'
 
 /** Opens the history at the linked message, or else at the first unread one. */
 async function land(room: OpenRoom, messageId: string | undefined, stillWanted: () => boolean): Promise<void> {
-  if (messageId) {
-    const linked = await api.request('GET /api/messages/:messageId', { params: { messageId } }).catch((error) => {
-      if (!isRefusal(error)) toast(describeError(error), 'danger')
-    })
-    if (!stillWanted()) return
-    if (linked?.roomId === room.id) return room.timeline.show({ to: 'message', seq: linked.seq })
-  } else if (room.timeline.stretch.peek()) {
-    return room.timeline.show({ to: 'end' })
+  const { timeline } = room
+  const after = timeline.stretch.peek() ? undefined : room.unreadAfter.peek()
+  const usual: Goal = after === undefined ? { to: 'end' } : { to: 'unread', seq: after + 1 }
+  if (!messageId) return timeline.show(usual)
+  try {
+    const { roomId, seq } = await api.request('GET /api/messages/:messageId', { params: { messageId } })
+    if (stillWanted()) await timeline.show(roomId === room.id ? { to: 'message', seq } : usual)
+  } catch (error) {
+    if (stillWanted() && !timeline.stretch.peek()) await timeline.show(usual)
+    if (timeline.stretch.peek()) toast(isRefusal(error) ? t.messageGone : describeError(error), 'danger')
   }
-  const after = room.unreadAfter.peek()
-  await room.timeline.show(after === undefined ? { to: 'end' } : { to: 'unread', seq: after + 1 })
-  if (messageId && room.timeline.stretch.peek()) toast(t.messageGone, 'danger')
 }
 
 export function RoomPage(): VNode {

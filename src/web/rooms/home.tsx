@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect } from 'preact/hooks'
-import { isNarrow } from '../device.js'
+import { narrow } from '../device.js'
 import { Button } from '../kit/button.js'
 import { Empty } from '../kit/load.js'
 import { go, redirect } from '../router.js'
@@ -13,8 +13,8 @@ import { openNewRoom } from './start.js'
 export function Home(): VNode {
   const first = activeRooms.value[0]?.id
   useLayoutEffect(() => {
-    if (first && !isNarrow()) redirect('rooms', first)
-  }, [first])
+    if (first && !narrow.value) redirect('rooms', first)
+  }, [first, narrow.value])
   return <main class="page">{!first && <NoRooms />}</main>
 }
 

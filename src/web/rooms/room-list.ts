@@ -1,7 +1,9 @@
 import { computed, signal } from '@preact/signals'
 import type { Message, Room, RoomSummary, UserRef } from '../../client/index.js'
 import { excerpt } from '../../protocol/text.js'
+import { plainText } from '../markdown/parse.js'
 import { api, client, me } from '../session.js'
+import { t } from '../wording/shell.js'
 
 /** The user's rooms, once they have been read. */
 export const rooms = signal<RoomSummary[]>()
@@ -17,14 +19,23 @@ export function roomTitle(room: Pick<Room, 'name'> & { peer?: UserRef }): string
   return room.peer?.name ?? room.name
 }
 
+export function lastLine({ lastMessage, peer }: RoomSummary): string {
+  if (!lastMessage) return t.noMessages
+  const { sender, text } = lastMessage
+  const from = sender.id === me().id ? t.from(t.you) : peer ? '' : t.from(sender.name)
+  return from + (plainText(text) || t.attachment)
+}
+
 export function joinedRoom(roomId: string): RoomSummary | undefined {
   return rooms.peek()?.find(({ id }) => id === roomId)
 }
 
 let reading: Promise<true> | undefined
 let outdated = false
+/** What has changed since the reading left, which its answer may lack. */
+const changes = new Map<string, Partial<RoomSummary>>()
 
-/** Reads the list. Calls that come meanwhile, and changes that the answer may lack, share one more reading. */
+/** Reads the list. Calls that come meanwhile share one more reading. */
 export function refreshRooms(): Promise<true> {
   outdated = true
   reading ??= readUntilCurrent().finally(() => {
@@ -36,7 +47,9 @@ export function refreshRooms(): Promise<true> {
 async function readUntilCurrent(): Promise<true> {
   while (outdated) {
     outdated = false
-    rooms.value = (await api.request('GET /api/rooms')).rooms
+    changes.clear()
+    const answer = await api.request('GET /api/rooms')
+    rooms.value = answer.rooms.map((room) => ({ ...room, ...changes.get(room.id) }))
   }
   return true
 }
@@ -47,7 +60,7 @@ export function refreshRoomsQuietly(): void {
 }
 
 export function changeRoom(roomId: string, change: Partial<RoomSummary>): void {
-  if (reading) outdated = true
+  if (reading) changes.set(roomId, { ...changes.get(roomId), ...change })
   rooms.value = rooms.peek()?.map((room) => (room.id === roomId ? { ...room, ...change } : room))
 }
 
@@ -65,7 +78,10 @@ export function countMessage({ id, roomId, seq, sender, text, createdAt, mention
 }
 
 export function followRooms(): void {
-  client.on('activity', ({ type: _, roomId, ...activity }) => changeRoom(roomId, activity))
+  client.on('activity', ({ type: _, roomId, ...activity }) => {
+    // One from before this page's last read mark would flash a badge. Another follows when the mark is stored.
+    if (activity.readSeq >= (joinedRoom(roomId)?.readSeq ?? 0)) changeRoom(roomId, activity)
+  })
   for (const type of ['room.added', 'room.changed', 'room.removed'] as const) client.on(type, refreshRoomsQuietly)
   // What happened between the first reading and the socket's start was told to nobody.
   const stop = client.on('state', () => {

@@ -6,7 +6,6 @@ import { Button } from '../kit/button.js'
 import { classes } from '../kit/classes.js'
 import { Icon } from '../kit/icon.js'
 import { openMenu } from '../kit/menu.js'
-import { plainText } from '../markdown/parse.js'
 import { go, href, route } from '../router.js'
 import { openSearch } from '../search/search-page.js'
 import { me, signOut } from '../session.js'
@@ -14,7 +13,7 @@ import { t } from '../wording/shell.js'
 import { briefTime } from '../wording/time.js'
 import { NoRooms } from './home.js'
 import { RoomIcon } from './room-icon.js'
-import { activeRooms, rooms, roomTitle } from './room-list.js'
+import { activeRooms, lastLine, rooms, roomTitle } from './room-list.js'
 import { openNewDirect, openNewRoom } from './start.js'
 
 function openStartMenu(button: HTMLElement): void {
@@ -64,13 +63,6 @@ export function Sidebar(): VNode {
       </footer>
     </nav>
   )
-}
-
-function lastLine({ lastMessage, peer }: RoomSummary): string {
-  if (!lastMessage) return t.noMessages
-  const { sender, text } = lastMessage
-  const from = sender.id === me().id ? t.from(t.you) : peer ? '' : t.from(sender.name)
-  return from + (plainText(text) || t.attachment)
 }
 
 function RoomItem({ room }: { room: RoomSummary }): VNode {

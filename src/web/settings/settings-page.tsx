@@ -1,11 +1,12 @@
 import type { VNode } from 'preact'
 import type { Account } from '../../client/index.js'
 import { DisplayNameField, NewPasswordField, PasswordField, UsernameField } from '../entrance/account-fields.js'
-import { Select } from '../kit/field.js'
+import { Checkbox, Select } from '../kit/field.js'
 import { Form, type Values } from '../kit/form.js'
 import { Loaded, useLoad } from '../kit/load.js'
 import { Page, Section } from '../kit/page.js'
 import { toast } from '../kit/toast.js'
+import { canNotify, notifying, setNotifying } from '../rooms/notifications.js'
 import { api, me, user } from '../session.js'
 import { chosenTheme, type Theme } from '../theme.js'
 import { common } from '../wording/common.js'
@@ -28,7 +29,7 @@ export function SettingsPage(): VNode {
             <DisplayNameField initial={me().name} />
           </Form>
         </Section>
-        <Appearance />
+        <Preferences />
         <Loaded from={account}>
           {(own) => (
             <>
@@ -42,9 +43,9 @@ export function SettingsPage(): VNode {
   )
 }
 
-function Appearance(): VNode {
+function Preferences(): VNode {
   return (
-    <Section title={t.appearance}>
+    <Section title={t.preferences}>
       <div class="pair">
         <Select
           label={t.theme}
@@ -69,8 +70,22 @@ function Appearance(): VNode {
           onChange={(choice: Language | '') => chooseLanguage(choice || undefined)}
         />
       </div>
+      {canNotify && (
+        <Checkbox
+          label={t.notify}
+          hint={t.notifyHint}
+          defaultChecked={notifying.peek()}
+          onChange={(event) => chooseNotifying(event.currentTarget)}
+        />
+      )}
     </Section>
   )
+}
+
+async function chooseNotifying(box: HTMLInputElement): Promise<void> {
+  if ((await setNotifying(box.checked)) === box.checked) return
+  box.checked = false
+  toast(t.notifyBlocked, 'danger')
 }
 
 function Password({ account, onChanged }: { account: Account; onChanged(): void }): VNode {
