@@ -8,7 +8,7 @@ import { compile, type Template } from './template/compile.js'
 import { plain } from './template/escape.js'
 import { TemplateFiles } from './template/files.js'
 import { TemplateError } from './template/strings.js'
-import { cut, type Json, type Rendering, type Shape } from './template/values.js'
+import { type Json, type Rendering, type Shape, shorten } from './template/values.js'
 
 /** Whom a card is drawn for. */
 export interface Audience {
@@ -62,7 +62,7 @@ export class Deck {
     const whole = this.whole(layout, card, audience)
     if (audience.fits(whole)) return whole
     const draw = (length: number, items: number): Json => this.draw(layout, card, audience, length, items)
-    const items = greatest(0, 200, (count) => audience.fits(draw(readableLength, count)))
+    const items = greatest(1, 200, (count) => audience.fits(draw(readableLength, count)))
     return draw(
       greatest(20, 32_000, (length) => audience.fits(draw(length, items))),
       items,
@@ -75,7 +75,7 @@ export class Deck {
     const rendering: Rendering = { language, maxLength, maxItems, shortened: false }
     const values = { ...card.values, room }
     const frame = {
-      title: cut(String(title(values, { ...rendering, maxLength: maxTitleLength }) ?? 'linkroom'), maxTitleLength),
+      title: shorten(String(title(values, { ...rendering, maxLength: maxTitleLength }) ?? 'linkroom'), maxTitleLength),
       color: card.color,
       mark: card.color && marks[card.color],
       url: card.url,

@@ -27,7 +27,7 @@ export interface EventCard<S extends Shape = Shape> extends Card<S> {
   /** The event in a digest. */
   line: string
   /** The link of that line. By default `url`. */
-  link?: { url: string; label?: string | null }
+  link?: { url?: string | null; label?: string | null }
 }
 
 export interface CardContext {

@@ -1,4 +1,5 @@
 import type { Message } from '../../protocol/messages.js'
+import { postParts } from '../../protocol/post-parts.js'
 import type { Values } from '../template/values.js'
 import { type CardContext, defineCard, type EventCard } from './card-type.js'
 import { marks, nearestColor } from './color.js'
@@ -8,55 +9,66 @@ export const messageShape = {
   /** The title of a hook's post, or else the sender's name. */
   heading: 'line',
   text: 'text',
+  /** The text again, with a hook's attachments set apart. Any other message is one part. */
+  parts: [{ mark: 'word', title: 'line', url: 'url', text: 'text', fields: [{ label: 'line', value: 'text' }] }],
   cards: [{ title: 'line', description: 'line', siteName: 'line', url: 'url', imageKey: 'word', imageUrl: 'url' }],
   /** The links that have no card. */
   links: [{ label: 'line', url: 'url' }],
-  attachments: [{ mark: 'word', title: 'line', url: 'url', fields: [{ label: 'line', value: 'text' }] }],
   files: [{ name: 'line' }],
 } as const
 type MessageShape = typeof messageShape
 
 /** What every card that shows a message is made of. */
 export function describeMessage(message: Message, context: CardContext): EventCard<MessageShape> {
-  const { sender, attachments = [], files = [] } = message
-  const framed = attachments.map(({ title, titleLink, color, fields }) => {
-    const nearest = nearestColor(color)
-    return { color: nearest, mark: nearest && marks[nearest], title, url: titleLink, fields }
-  })
-  const details = attachments.flatMap(({ fields }) => fields.map(({ label, value }) => `${label}: ${value}`))
-  // A post with no text of its own has its title as its text.
-  const titles = attachments.flatMap(({ title }) => (title && !message.text.includes(title) ? title : []))
-  const repeatsTitle = attachments.some(({ title }) => title === message.text)
-  const [link] = message.links
-  const text = link
-    ? message.text.slice(0, link.start) + URL.parse(link.url)?.host + message.text.slice(link.end)
-    : message.text
-  const parts = [...titles, text, ...details, ...files.map(({ name }) => `📎 ${name}`)]
+  const { sender, text, links, attachments = [], files = [] } = message
+  const colors = attachments.flatMap(({ color }) => nearestColor(color) ?? [])
   const titleLink = attachments.find((each) => each.titleLink)?.titleLink
+  const [link] = links
+  // The line ends with its first link, so the host is enough to show where that stood.
+  const brief = link ? text.slice(0, link.start) + (URL.parse(link.url)?.host ?? '') + text.slice(link.end) : text
   return {
     values: {
       sender: sender.name,
       heading: attachments[0]?.title ?? sender.name,
-      text: repeatsTitle ? null : message,
+      text: message,
+      parts: partValues(message),
       ...linkValues(message, context),
-      attachments: framed,
       files,
     },
-    color: framed.find(({ color }) => color)?.color,
-    line: `${sender.name}: ${parts.filter(Boolean).join(' · ')}`,
-    link: titleLink ? { url: titleLink } : link && { url: link.url, label: link.preview?.title },
+    color: colors.includes('red') ? 'red' : colors[0],
+    line: `${sender.name}: ${[brief, ...files.map(({ name }) => `📎 ${name}`)].join(' ')}`,
+    link: link ? { url: link.url, label: link.preview?.title } : { url: titleLink },
   }
 }
 
-function linkValues({ text, links }: Message, context: CardContext): Pick<Values<MessageShape>, 'cards' | 'links'> {
-  const distinct = [...new Map(links.map((link) => [link.url, link])).values()]
+function partValues(message: Message): Values<MessageShape>['parts'] {
+  return postParts(message).map(({ start, end, attachment }) => {
+    const color = nearestColor(attachment?.color ?? null)
+    const links = message.links
+      .filter((link) => link.start >= start && link.end <= end)
+      .map((link) => ({ url: link.url, start: link.start - start, end: link.end - start }))
+    return {
+      mark: color && marks[color],
+      title: attachment?.title,
+      url: attachment?.titleLink,
+      text: { text: message.text.slice(start, end), links },
+      fields: attachment?.fields,
+    }
+  })
+}
+
+function linkValues(message: Message, context: CardContext): Pick<Values<MessageShape>, 'cards' | 'links'> {
+  const distinct = [...new Map(message.links.map((link) => [link.url, link])).values()]
+  const titleLinks = new Set(message.attachments?.map(({ titleLink }) => titleLink))
   return {
     cards: distinct.flatMap(({ url, preview }) => {
       if (!preview) return []
       const image = preview.image ? context.image(preview.image) : {}
       return { ...preview, url, imageKey: image.key, imageUrl: image.url }
     }),
-    links: distinct.flatMap(({ url, start, end, preview }) => (preview ? [] : { url, label: text.slice(start, end) })),
+    links: distinct
+      .filter(({ url, preview }) => !preview && !titleLinks.has(url))
+      .map(({ url, start, end }) => ({ url, label: message.text.slice(start, end) })),
   }
 }
 

@@ -1,5 +1,5 @@
 import { type Place, urlPart, writeProse } from './escape.js'
-import { cut, type Json, type Kind, linkTarget, oneLine, type Prose, type Rendering, type Shape } from './values.js'
+import { type Json, type Kind, linkTarget, oneLine, type Prose, type Rendering, type Shape, shorten } from './values.js'
 
 /** What is wrong with a template. The loader adds the file's name. */
 export class TemplateError extends Error {}
@@ -83,7 +83,7 @@ function proseOf(value: unknown, kind: Kind, rendering: Rendering): Prose {
   const shift = prose.text.length - prose.text.trimStart().length
   if (text.length > rendering.maxLength) rendering.shortened = true
   return {
-    text: cut(text, rendering.maxLength),
+    text: shorten(text, rendering.maxLength),
     links: prose.links.map(({ url, start, end }) => ({ url, start: start - shift, end: end - shift })),
   }
 }

@@ -1,4 +1,5 @@
 import type { Language } from '../../protocol/mirror.js'
+import { cut } from '../../protocol/text.js'
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json }
 
@@ -45,11 +46,9 @@ export interface Rendering {
   shortened: boolean
 }
 
-/** The first `length` UTF-16 units, never half a character, with an ellipsis if any were left out. */
-export function cut(text: string, length: number): string {
-  if (text.length <= length) return text
-  const start = text.slice(0, length)
-  return `${/[\ud800-\udbff]$/.test(start) ? start.slice(0, -1) : start}…`
+/** At most `length` UTF-16 units of `text`, and an ellipsis if any were left out. */
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${cut(text, length)}…` : text
 }
 
 export function oneLine(text: string): string {

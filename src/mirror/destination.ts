@@ -1,0 +1,45 @@
+import { eq } from 'drizzle-orm'
+import { param, query, type Reader } from '../platform/database/index.js'
+import { AppError, quoted } from '../platform/errors.js'
+import type { Keys } from '../platform/keys.js'
+import type { DestinationOptions } from '../protocol/mirror.js'
+import { destinations } from './tables.js'
+
+export type DestinationRow = typeof destinations.$inferSelect
+
+export interface Credentials {
+  /** Empty where the stored credentials cannot be decrypted. */
+  url: string
+  secret: string | null
+}
+
+/** A destination with its credentials in the clear. It must never be logged or returned. */
+export type Target = Omit<DestinationRow, 'options' | 'sealed'> & DestinationOptions & Credentials
+
+export const thisDestination = eq(destinations.id, param('destinationId'))
+const findRow = query((orm) => orm.select().from(destinations).where(thisDestination))
+
+/** What a write to a destination or its queue locks. */
+export function lockOf(destinationId: string): string {
+  return `destination ${destinationId}`
+}
+
+export function seal(keys: Keys, { url, secret }: Credentials): string {
+  return keys.encrypt('destination', JSON.stringify({ url, secret }))
+}
+
+export function toTarget(keys: Keys, { options, sealed, ...row }: DestinationRow): Target {
+  const credentials = keys.decrypt('destination', sealed) ?? '{"url":"","secret":null}'
+  return { ...row, ...JSON.parse(options), ...JSON.parse(credentials) }
+}
+
+export async function findTarget(keys: Keys, from: Reader, destinationId: string): Promise<Target | undefined> {
+  const row = await findRow.first(from, { destinationId })
+  return row && toTarget(keys, row)
+}
+
+export async function requireTarget(keys: Keys, from: Reader, destinationId: string): Promise<Target> {
+  const target = await findTarget(keys, from, destinationId)
+  if (!target) throw new AppError('not_found', `There is no destination ${quoted(destinationId)}.`)
+  return target
+}

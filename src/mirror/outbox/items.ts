@@ -1,0 +1,102 @@
+import { setImmediate as yieldTurn } from 'node:timers/promises'
+import { and, eq, sql } from 'drizzle-orm'
+import { param, query } from '../../platform/database/index.js'
+import type { RoomEvent } from '../../protocol/events.js'
+import type { CardType } from '../cards/card-type.js'
+import { cardTypeFor } from '../cards/index.js'
+import type { Context } from '../context.js'
+import { lockOf, type Target } from '../destination.js'
+import { deliveries, sentCards } from '../tables.js'
+import { type DeliveryRow, expiryReport, withdrawByIds } from './queue.js'
+
+/** A delivery with what it is about, as that is now. */
+export interface Item {
+  row: DeliveryRow
+  /** Absent in a report. */
+  event?: RoomEvent
+  /** Absent in a report, and for a webhook. */
+  type?: CardType
+  /** The sent cards that it changes. */
+  cardIds?: string[]
+}
+
+/** An item that can be a line of a digest. */
+export type Mergeable = Required<Omit<Item, 'cardIds'>>
+
+export function isMergeable(item: Item): item is Mergeable {
+  return item.type !== undefined && !item.cardIds && item.row.mode !== 'personal'
+}
+
+const cardsOf = query((orm, dialect) =>
+  orm
+    .select()
+    .from(sentCards)
+    .where(and(dialect.among(sentCards.messageId, 'ids'), eq(sentCards.destinationId, param('destinationId')))),
+)
+const sentAmong = query((orm, dialect) =>
+  orm
+    .select({ messageId: deliveries.messageId, to: deliveries.destinationId, sent: sql`${deliveries.status} = 'sent'` })
+    .from(deliveries)
+    .where(dialect.among(deliveries.messageId, 'ids')),
+)
+
+/** Seqs this close together are read as one stretch of the log. */
+const maxGap = 20
+const maxStretch = 200
+
+async function loadEvents({ db, messages }: Context, rows: DeliveryRow[]): Promise<Map<string, RoomEvent>> {
+  const stretches: { roomId: string; first: number; last: number }[] = []
+  const open = new Map<string, (typeof stretches)[number]>()
+  for (const { roomId, seq } of rows) {
+    if (roomId === null) continue
+    const stretch = open.get(roomId)
+    if (stretch && seq >= stretch.last && seq - stretch.last <= maxGap && seq - stretch.first < maxStretch) {
+      stretch.last = seq
+      continue
+    }
+    const next = { roomId, first: seq, last: seq }
+    open.set(roomId, next)
+    stretches.push(next)
+  }
+  const events = new Map<string, RoomEvent>()
+  for (const { roomId, first, last } of stretches) {
+    for (const event of await messages.replay(db, roomId, first - 1, last - first + 1)) {
+      events.set(`${roomId} ${event.seq}`, event)
+    }
+    if (stretches.length > 1) await yieldTurn()
+  }
+  return events
+}
+
+/** The items of those `rows` that still have something to say. The others are removed from the outbox. */
+export async function loadItems(context: Context, target: Target, rows: DeliveryRow[]): Promise<Item[]> {
+  const { db } = context
+  const events = await loadEvents(context, rows)
+  const changes = rows.filter(({ eventType }) => eventType === 'message.updated' || eventType === 'message.deleted')
+  const params = { ids: JSON.stringify(changes.map(({ messageId }) => messageId)), destinationId: target.id }
+  const cards = changes.length > 0 ? await cardsOf(db, params) : []
+  const earlier = changes.length > 0 ? await sentAmong(db, params) : []
+  const shown = new Set(earlier.flatMap(({ messageId, to, sent }) => (sent && to === target.id ? messageId : [])))
+
+  const itemOf = (row: DeliveryRow): Item | undefined => {
+    if (row.eventType === expiryReport) return { row }
+    const event = events.get(`${row.roomId} ${row.seq}`)
+    // Retention may have taken the event or its message.
+    if (!event || ('message' in event && !event.message)) return undefined
+    const deletion = event.type === 'message.deleted'
+    if ('message' in event && event.message.deletedAt && !deletion) return undefined
+    if (deletion || event.type === 'message.updated') {
+      const cardIds = cards.flatMap(({ messageId, cardId }) => (messageId === row.messageId ? cardId : []))
+      const now: RoomEvent = deletion ? event : { ...event, type: 'message.created' }
+      if (cardIds.length > 0) return { row, event: now, type: cardTypeFor(now), cardIds }
+    }
+    if (row.mode === 'update' || (row.mode === 'follow' && !shown.has(row.messageId))) return undefined
+    if (target.kind === 'webhook') return { row, event }
+    const type = cardTypeFor(event)
+    return type && { row, event, type }
+  }
+  const items = rows.map(itemOf)
+  const spent = rows.flatMap(({ id }, index) => (items[index] ? [] : id))
+  if (spent.length > 0) await db.write((tx) => withdrawByIds(tx, spent), [lockOf(target.id)])
+  return items.filter((item) => item !== undefined)
+}

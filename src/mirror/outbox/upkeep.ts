@@ -1,0 +1,117 @@
+import { and, eq, inArray, isNotNull, isNull, lt, ne, notExists, sql } from 'drizzle-orm'
+import { param, query, statement, type Transaction } from '../../platform/database/index.js'
+import type { Context } from '../context.js'
+import { findTarget, lockOf } from '../destination.js'
+import { deliveries, parcels, sentCards } from '../tables.js'
+import { backlogMs, tellRooms } from './notices.js'
+import { forgetIdlePaces, idlePaces } from './pace.js'
+import { expiryReport, hasStatus, insertDelivery, toDestination } from './queue.js'
+
+const day = 24 * 3_600_000
+const keptMs = { sent: 7 * day, failed: 30 * day }
+/** Lark lets a card be changed for 14 days. */
+const cardLifeMs = 14 * day - 3_600_000
+/** The most rows that one write touches, so that sends never wait long for it. */
+const step = 2_000
+
+const older = lt(deliveries.since, param('before'))
+const overdue = and(hasStatus('pending'), older, ne(deliveries.eventType, expiryReport))
+const expiredState = { status: 'failed', since: param('now'), error: 'Not delivered within a day' } as const
+
+const queuesBehind = query((orm) =>
+  orm
+    .selectDistinct({ destinationId: deliveries.destinationId, roomId: deliveries.roomId })
+    .from(deliveries)
+    .where(overdue),
+)
+const expireSome = query((orm) =>
+  orm
+    .update(deliveries)
+    .set(expiredState)
+    .where(
+      inArray(
+        deliveries.id,
+        orm.select({ id: deliveries.id }).from(deliveries).where(and(toDestination, overdue)).limit(step),
+      ),
+    )
+    .returning({ parcelId: deliveries.parcelId, roomId: deliveries.roomId }),
+)
+const expireParcels = statement((orm, dialect) =>
+  orm
+    .update(deliveries)
+    .set(expiredState)
+    .where(and(isNotNull(deliveries.parcelId), dialect.among(deliveries.parcelId, 'ids'), hasStatus('pending'))),
+)
+const addToReport = statement((orm) =>
+  orm
+    .update(deliveries)
+    .set({ seq: sql`${deliveries.seq} + cast(${param('count')} as bigint)` })
+    .where(
+      and(toDestination, hasStatus('pending'), eq(deliveries.eventType, expiryReport), isNull(deliveries.parcelId)),
+    ),
+)
+const pruneDeliveries = statement((orm) => {
+  const old = and(eq(deliveries.status, param('status')), older)
+  return orm
+    .delete(deliveries)
+    .where(inArray(deliveries.id, orm.select({ id: deliveries.id }).from(deliveries).where(old).limit(step)))
+})
+const pruneCards = statement((orm) => orm.delete(sentCards).where(lt(sentCards.sentAt, param('before'))))
+const pruneParcels = statement((orm) =>
+  orm
+    .delete(parcels)
+    .where(notExists(orm.select({ id: deliveries.id }).from(deliveries).where(eq(deliveries.parcelId, parcels.id)))),
+)
+
+/** Fails some of what has waited a day, a digest as a whole, and queues one card that gives the count. */
+async function expire(context: Context, tx: Transaction, destinationId: string): Promise<number> {
+  const { now } = tx
+  const rows = await expireSome(tx, { destinationId, before: now - day, now })
+  const ids = JSON.stringify([...new Set(rows.flatMap(({ parcelId }) => parcelId ?? []))])
+  const count = rows.length + (await expireParcels(tx, { ids, now }))
+  const target = await findTarget(context.keys, tx, destinationId)
+  if (count === 0 || !target) return count
+  const roomIds = rows.flatMap(({ roomId }) => roomId ?? [])
+  await tellRooms(context, tx, target, roomIds, 'failed', 'gave up on what had waited a day')
+  const showsCards = target.kind !== 'webhook' && (target.kind !== 'lark-app' || target.recipients.length > 0)
+  if (showsCards && !(await addToReport(tx, { destinationId, count }))) {
+    const about = { mirrorId: null, roomId: null, messageId: null }
+    await insertDelivery(tx, { ...about, destinationId, seq: count, eventType: expiryReport, mode: 'send' })
+  }
+  return count
+}
+
+/** Expires what has waited a day, and tells rooms of a backlog. */
+export async function watchQueues(context: Context): Promise<void> {
+  const { db, keys } = context
+  const expiring = await queuesBehind(db, { before: Date.now() - day })
+  for (const destinationId of new Set(expiring.map((row) => row.destinationId))) {
+    while ((await db.write((tx) => expire(context, tx, destinationId), [lockOf(destinationId)])) >= step);
+  }
+  for (const { destinationId, roomId } of await queuesBehind(db, { before: Date.now() - backlogMs })) {
+    const target = await findTarget(keys, db, destinationId)
+    if (!target || !roomId) continue
+    await db.write(
+      (tx) => tellRooms(context, tx, target, [roomId], 'stalled', 'is more than five minutes behind'),
+      [lockOf(destinationId), roomId],
+    )
+  }
+}
+
+export async function prune({ db, lifecycle }: Context): Promise<void> {
+  const locks = ['pruning deliveries']
+  for (const [status, ms] of Object.entries(keptMs)) {
+    const some = (tx: Transaction): Promise<number> => pruneDeliveries(tx, { status, before: tx.now - ms })
+    while (!lifecycle.stopping.aborted && (await db.write(some, locks)) === step);
+  }
+  const before = Date.now() - 3_600_000
+  const keys = (await idlePaces(db, before)).slice(0, 500)
+  await db.write(
+    async (tx) => {
+      await pruneCards(tx, { before: tx.now - cardLifeMs })
+      await pruneParcels(tx)
+      await forgetIdlePaces(tx, keys, before)
+    },
+    [...locks, ...keys],
+  )
+}

@@ -1,0 +1,89 @@
+import { and, eq, exists, isNull, lte } from 'drizzle-orm'
+import { param, query } from '../../platform/database/index.js'
+import type { Context } from '../context.js'
+import { findTarget } from '../destination.js'
+import { deliveries, destinations } from '../tables.js'
+import { pause } from './call.js'
+import { deliver } from './deliver.js'
+import { releaseLease, renewalMs, renewLeases, takeLease } from './lease.js'
+import { endCallsInFlight } from './pace.js'
+import { nextStep } from './plan.js'
+import { hasStatus } from './queue.js'
+
+const pollMs = 1_000
+
+const dueDestinations = query((orm) =>
+  orm
+    .select({ id: destinations.id })
+    .from(destinations)
+    .where(
+      and(
+        isNull(destinations.pausedBy),
+        lte(destinations.notBefore, param('now')),
+        exists(
+          orm
+            .select({ id: deliveries.id })
+            .from(deliveries)
+            .where(and(eq(deliveries.destinationId, destinations.id), hasStatus('pending'))),
+        ),
+      ),
+    ),
+)
+
+/** Runs one worker for each destination that has something due, so that order holds and none waits for another. */
+export class Workers {
+  private readonly running = new Map<string, Promise<void>>()
+  /** Woken while their worker was running, which may already have seen an empty queue. */
+  private readonly woken = new Set<string>()
+
+  constructor(private readonly context: Context) {
+    const { lifecycle, db, bus } = context
+    lifecycle.onStart(async () => {
+      if (!bus.shared) await db.write(endCallsInFlight)
+      await this.wakeDue()
+    })
+    lifecycle.every(pollMs, 'looking for deliveries', () => this.wakeDue())
+    lifecycle.every(renewalMs, 'renewing leases', () => renewLeases(context, [...this.running.keys()]))
+  }
+
+  wake(destinationId: string): void {
+    const { lifecycle } = this.context
+    if (lifecycle.stopping.aborted) return
+    if (this.running.has(destinationId)) {
+      this.woken.add(destinationId)
+      return
+    }
+    const work = this.drain(destinationId).finally(() => this.running.delete(destinationId))
+    this.running.set(destinationId, work)
+    // After an error the next poll tries again, so that a broken database is not asked in a tight loop.
+    lifecycle.background(
+      'delivering',
+      work.then(() => this.woken.delete(destinationId) && this.wake(destinationId)),
+    )
+  }
+
+  idle(): Promise<unknown> {
+    return Promise.allSettled(this.running.values())
+  }
+
+  private async wakeDue(): Promise<void> {
+    for (const { id } of await dueDestinations(this.context.db, { now: Date.now() })) this.wake(id)
+  }
+
+  private async drain(destinationId: string): Promise<void> {
+    const { context } = this
+    const { stopping } = context.lifecycle
+    let leased = false
+    while (!stopping.aborted) {
+      this.woken.delete(destinationId)
+      const target = await findTarget(context.keys, context.db, destinationId)
+      if (!target || target.pausedBy || target.notBefore > Date.now() || !(await takeLease(context, target))) break
+      leased = true
+      const step = await nextStep(context, target)
+      if (!step) break
+      if ('waitMs' in step) await pause(step.waitMs, stopping)
+      else await deliver(context, target, step.parcelId)
+    }
+    if (leased) await releaseLease(context, destinationId)
+  }
+}

@@ -1,0 +1,108 @@
+import { FormData } from 'undici'
+import { hashSecret } from '../../platform/ids.js'
+import type { Recipient } from '../../protocol/mirror.js'
+import type { Target } from '../destination.js'
+import { styles } from '../styles.js'
+import type { Adapter, Call, Fault, Job, Pace } from './adapter.js'
+import type { Http, Reply } from './http.js'
+import { judgeLark, withinNodeLimit } from './lark.js'
+import { createLarkApi, type LarkApi } from './lark-session.js'
+
+/** Under the limit of 30 KB, since Lark counts a card with its styling, and the request also names the recipients. */
+const maxCardBytes = 22_000
+const batchSize = 200
+/** Up to this many users get a call each, since a batch has no idempotency key and cannot be updated. */
+const maxSingleUsers = 10
+const batchTypes = ['open_id', 'user_id', 'union_id']
+
+const nameOf = ({ type, id }: Recipient): string => `${type} ${id}`
+
+/** Lark takes five calls a second for one chat, user or card, whichever app makes them. */
+const paceOf = ({ origin }: Target, name: string): Pace => ({
+  key: `${origin} ${name}`,
+  windows: [{ calls: 5, ms: 1_000 }],
+})
+
+const dataOf = (reply: Reply | Fault): Record<string, unknown> => Object('json' in reply && reply.json.data)
+
+function single(api: LarkApi, target: Target, job: Job, recipient: Recipient): Call {
+  const name = nameOf(recipient)
+  return {
+    covers: [name],
+    pace: paceOf(target, name),
+    async send(card) {
+      const uuid = `${job.key}-${hashSecret(name).slice(0, 16)}`
+      const content = JSON.stringify(card)
+      const body = JSON.stringify({ receive_id: recipient.id, msg_type: 'interactive', content, uuid })
+      const reply = await api(target, `/im/v1/messages?receive_id_type=${recipient.type}`, { body })
+      const outcome = judgeLark(reply)
+      if (outcome.kind === 'recipient') return { ...outcome, error: `${outcome.error} (${name})` }
+      const cardId = dataOf(reply).message_id
+      return outcome.kind === 'sent' && typeof cardId === 'string' ? { ...outcome, cardId } : outcome
+    },
+  }
+}
+
+function batch(api: LarkApi, target: Target, type: string, users: Recipient[]): Call {
+  return {
+    covers: users.map(nameOf),
+    async send(card) {
+      const body = JSON.stringify({ msg_type: 'interactive', card, [`${type}s`]: users.map(({ id }) => id) })
+      const reply = await api(target, '/message/v4/batch_send/', { body })
+      const outcome = judgeLark(reply)
+      const invalid = dataOf(reply)[`invalid_${type}s`]
+      if (outcome.kind !== 'sent' || !Array.isArray(invalid) || invalid.length === 0) return outcome
+      return { kind: 'sent', error: `Skipped ${invalid.length} invalid ${type}s: ${invalid.join(', ')}` }
+    },
+  }
+}
+
+function update(api: LarkApi, target: Target, cardId: string): Call {
+  return {
+    covers: [cardId],
+    pace: paceOf(target, cardId),
+    async send(card) {
+      const body = JSON.stringify({ content: JSON.stringify(card) })
+      return judgeLark(await api(target, `/im/v1/messages/${encodeURIComponent(cardId)}`, { method: 'PATCH', body }))
+    },
+  }
+}
+
+function sends(api: LarkApi, target: Target, job: Job): Call[] {
+  const all = [...new Map((job.recipients ?? target.recipients).map((each) => [nameOf(each), each])).values()]
+  if (all.length === 0) return [{ covers: [], send: async () => ({ kind: 'config', error: 'It has no recipients' }) }]
+  return [...new Set(all.map(({ type }) => type))].flatMap((type) => {
+    const ofType = all.filter((each) => each.type === type)
+    const left = ofType.filter((each) => !job.done.has(nameOf(each)))
+    if (ofType.length <= maxSingleUsers || !batchTypes.includes(type)) {
+      return left.map((each) => single(api, target, job, each))
+    }
+    return Array.from({ length: Math.ceil(left.length / batchSize) }, (_, index) =>
+      batch(api, target, type, left.slice(index * batchSize, (index + 1) * batchSize)),
+    )
+  })
+}
+
+export function larkApp(http: Http): Adapter {
+  const api = createLarkApi(http)
+  return {
+    windows: [
+      { calls: 50, ms: 1_000 },
+      { calls: 1_000, ms: 60_000 },
+    ],
+    robot: ({ url, appId }) => `${url} ${appId}`,
+    cards: {
+      style: () => styles.lark,
+      fits: (card) => withinNodeLimit(card) && Buffer.byteLength(JSON.stringify(JSON.stringify(card))) <= maxCardBytes,
+      async upload(target, { bytes, contentType }) {
+        const body = new FormData()
+        body.set('image_type', 'message')
+        body.set('image', new Blob([bytes], { type: contentType }), 'image')
+        const key = dataOf(await api(target, '/im/v1/images', { body })).image_key
+        return typeof key === 'string' ? key : undefined
+      },
+    },
+    calls: (target, job) =>
+      job.cardIds?.filter((id) => !job.done.has(id)).map((id) => update(api, target, id)) ?? sends(api, target, job),
+  }
+}

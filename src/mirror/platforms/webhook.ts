@@ -1,0 +1,33 @@
+import { Webhook } from 'standardwebhooks'
+import { type Adapter, oneCall } from './adapter.js'
+import { askedWait, type Http, isSuccess, statusLine } from './http.js'
+
+/** Several `whsec_` secrets, for a rotation, are separated by spaces. Any other secret is the key as it stands. */
+export function signersOf(secret: string): Webhook[] {
+  if (secret.startsWith('whsec_')) return secret.split(/\s+/).map((each) => new Webhook(each))
+  return [new Webhook(Buffer.from(secret), { format: 'raw' })]
+}
+
+export function webhook(http: Http): Adapter {
+  return {
+    windows: [],
+    robot: ({ id }) => id,
+    calls: ({ url, secret }, job) =>
+      oneCall(job, async (content) => {
+        const body = JSON.stringify(content)
+        const now = new Date()
+        const signatures = secret && signersOf(secret).map((signer) => signer.sign(job.key, now, body))
+        const headers = {
+          'webhook-id': job.key,
+          'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
+          ...(signatures && { 'webhook-signature': signatures.join(' ') }),
+        }
+        const reply = await http(url, { headers, body })
+        if ('kind' in reply) return reply
+        if (isSuccess(reply)) return { kind: 'sent' }
+        const error = statusLine(reply)
+        if ([429, 502, 504].includes(reply.status)) return { kind: 'throttled', error, waitMs: askedWait(reply) }
+        return { kind: reply.status === 410 ? 'config' : 'retry', error }
+      }),
+  }
+}

@@ -1,0 +1,75 @@
+import { and, desc, eq, lt } from 'drizzle-orm'
+import { param, query, type Reader } from '../../platform/database/index.js'
+import { AppError, quoted } from '../../platform/errors.js'
+import { isoTime } from '../../platform/time.js'
+import type { Delivery } from '../../protocol/mirror.js'
+import type { Context } from '../context.js'
+import { lockOf, requireTarget } from '../destination.js'
+import type { DeliveryRow } from '../outbox/queue.js'
+import { requeueAll, requeueOne, requeueParcel, resume } from '../outbox/replay.js'
+import { deliveries } from '../tables.js'
+
+const findRow = query((orm) =>
+  orm
+    .select()
+    .from(deliveries)
+    .where(eq(deliveries.id, param('id'))),
+)
+
+function toDelivery(row: DeliveryRow): Delivery {
+  const { destinationId, roomId, eventType, messageId, status, attempts, error } = row
+  return {
+    ...{ id: String(row.id), destinationId, roomId, eventType, messageId, status, attempts, error },
+    history: JSON.parse(row.history ?? '[]'),
+    key: row.parcelId,
+    createdAt: isoTime(row.createdAt),
+    sentAt: status === 'sent' ? isoTime(row.since) : null,
+  }
+}
+
+async function requireRow(from: Reader, id: string): Promise<DeliveryRow> {
+  const row = /^\d{1,15}$/.test(id) && (await findRow.first(from, { id: Number(id) }))
+  if (!row) throw new AppError('not_found', `There is no delivery ${quoted(id)}.`)
+  return row
+}
+
+export function handleDeliveries(context: Context): void {
+  const { api, db, keys } = context
+
+  api.handle('GET /api/deliveries', async ({ query: { destinationId, status, before, limit = 1_000 } }) => {
+    const wanted = and(
+      destinationId ? eq(deliveries.destinationId, destinationId) : undefined,
+      status ? eq(deliveries.status, status) : undefined,
+      before ? lt(deliveries.id, Number(before)) : undefined,
+    )
+    const rows = await db.orm.select().from(deliveries).where(wanted).orderBy(desc(deliveries.id)).limit(limit)
+    return { deliveries: rows.map(toDelivery) }
+  })
+
+  api.handle('POST /api/deliveries/:deliveryId/retry', async ({ params: { deliveryId } }) => {
+    const { destinationId } = await requireRow(db, deliveryId)
+    return db.write(
+      async (tx) => {
+        const { id, status, parcelId } = await requireRow(tx, deliveryId)
+        if (status === 'sent') throw new AppError('conflict', 'The delivery has already been sent.')
+        const target = await requireTarget(keys, tx, destinationId)
+        await (parcelId ? requeueParcel(tx, { parcelId, now: tx.now }) : requeueOne(tx, { id, now: tx.now }))
+        await resume(context, tx, target)
+        return toDelivery(await requireRow(tx, deliveryId))
+      },
+      [lockOf(destinationId)],
+    )
+  })
+
+  api.handle('POST /api/destinations/:destinationId/retry', ({ params: { destinationId } }) =>
+    db.write(
+      async (tx) => {
+        const target = await requireTarget(keys, tx, destinationId)
+        const queued = await requeueAll(tx, { destinationId, now: tx.now })
+        await resume(context, tx, target)
+        return { queued }
+      },
+      [lockOf(destinationId)],
+    ),
+  )
+}

@@ -1,0 +1,142 @@
+import { asc, eq } from 'drizzle-orm'
+import { inserter, param, query, type Reader, statement, type Transaction } from '../../platform/database/index.js'
+import { hashSecret, newId } from '../../platform/ids.js'
+import { isoTime } from '../../platform/time.js'
+import type { Destination, DestinationKind } from '../../protocol/mirror.js'
+import type { Context } from '../context.js'
+import {
+  type DestinationRow,
+  lockOf,
+  requireTarget,
+  seal,
+  type Target,
+  thisDestination,
+  toTarget,
+} from '../destination.js'
+import { backlogMs, mirrorsTo, noteRecovery, tellMirroredRooms } from '../outbox/notices.js'
+import { tally } from '../outbox/queue.js'
+import { resume } from '../outbox/replay.js'
+import { deliveries, destinations, parcels, sentCards, troubles } from '../tables.js'
+import { readSetup, type Setup } from './destination-input.js'
+import { removeMirror, requireMirrorable } from './mirrors.js'
+
+type Stored = Pick<DestinationRow, 'origin' | 'sealed' | 'robot' | 'options'>
+
+const insertRow = inserter(destinations)
+const allRows = query((orm) =>
+  orm.select().from(destinations).orderBy(asc(destinations.createdAt), asc(destinations.id)),
+)
+const updateRow = statement((orm) =>
+  orm
+    .update(destinations)
+    .set({
+      name: param('name'),
+      origin: param('origin'),
+      sealed: param('sealed'),
+      robot: param('robot'),
+      options: param('options'),
+    })
+    .where(thisDestination),
+)
+const deleteRow = statement((orm) => orm.delete(destinations).where(thisDestination))
+const clear = (table: typeof deliveries | typeof parcels | typeof sentCards | typeof troubles): typeof deleteRow =>
+  statement((orm) => orm.delete(table).where(eq(table.destinationId, param('destinationId'))))
+const clearCards = clear(sentCards)
+const deleteAll = [clear(deliveries), clear(parcels), clear(troubles), clearCards, deleteRow]
+
+const timeOrNull = (ms: number | null | undefined): string | null => (ms ? isoTime(ms) : null)
+
+/** Names every field that goes out, so that credentials never do. */
+async function describe(from: Reader, targets: Target[]): Promise<Destination[]> {
+  const pending = await tally(from, { status: 'pending' })
+  const failed = await tally(from, { status: 'failed' })
+  const now = Date.now()
+  return targets.map((target) => {
+    const { id, name, kind, origin, error, pausedBy, waitsFor, notBefore } = target
+    const { language, timeZone, keyword, format, appId, recipients, concurrency, openRoomIds } = target
+    const queue = pending.find(({ destinationId }) => destinationId === id)
+    const behind = (queue?.oldest ?? now) < now - backlogMs ? 'backlog' : 'ok'
+    return {
+      ...{ id, name, kind, origin, hasSecret: target.secret !== null, error },
+      ...{ language, timeZone, keyword, format, appId, recipients, concurrency, openRoomIds },
+      state: pausedBy ? (pausedBy === 'fault' ? 'misconfigured' : 'paused') : (queue && waitsFor) || behind,
+      paused: pausedBy !== null,
+      nextAttemptAt: timeOrNull(notBefore > now ? notBefore : null),
+      pending: queue?.count ?? 0,
+      failed: failed.find(({ destinationId }) => destinationId === id)?.count ?? 0,
+      oldestPendingAt: timeOrNull(queue?.oldest),
+      lastSentAt: timeOrNull(target.lastSentAt),
+      createdAt: isoTime(target.createdAt),
+    }
+  })
+}
+
+export function handleDestinations(context: Context): void {
+  const { api, db, keys, adapters } = context
+
+  const one = async (from: Reader, id: string): Promise<Destination> =>
+    (await describe(from, [await requireTarget(keys, from, id)]))[0] as Destination
+
+  async function toStore(tx: Transaction, id: string, kind: DestinationKind, setup: Setup): Promise<Stored> {
+    const { url, options } = setup
+    for (const roomId of options.openRoomIds) await requireMirrorable(context, tx, roomId)
+    const robot = hashSecret(adapters[kind].robot({ id, url, appId: options.appId }))
+    return { origin: new URL(url).origin, sealed: seal(keys, setup), robot, options: JSON.stringify(options) }
+  }
+
+  api.handle('POST /api/destinations', ({ body: { kind, ...given } }) => {
+    const id = newId()
+    const setup = readSetup(kind, given)
+    return db.write(
+      async (tx) => {
+        await insertRow(tx, {
+          ...{ id, kind, name: given.name, createdAt: tx.now, ...(await toStore(tx, id, kind, setup)) },
+          ...{ pausedBy: null, stoppedAt: null, notBefore: 0, waitsFor: null, strikes: 0, error: null },
+          ...{ lastSentAt: null, leaseOwner: null, leaseUntil: 0 },
+        })
+        return one(tx, id)
+      },
+      [lockOf(id)],
+    )
+  })
+
+  api.handle('GET /api/destinations', async () => ({
+    destinations: await describe(
+      db,
+      (await allRows(db)).map((row) => toTarget(keys, row)),
+    ),
+  }))
+
+  api.handle('GET /api/destinations/:destinationId', ({ params }) => one(db, params.destinationId))
+
+  api.handle('PATCH /api/destinations/:destinationId', ({ params: { destinationId }, body }) =>
+    db.write(
+      async (tx) => {
+        const target = await requireTarget(keys, tx, destinationId)
+        const stored = await toStore(tx, destinationId, target.kind, readSetup(target.kind, body, target))
+        const name = body.name ?? target.name
+        await updateRow(tx, { destinationId, name, ...stored })
+        // One app cannot change another's cards.
+        if (stored.robot !== target.robot) await clearCards(tx, { destinationId })
+        await resume(context, tx, target, body.paused)
+        if (body.paused)
+          await tellMirroredRooms(context, tx, { id: destinationId, name }, 'was paused by an administrator')
+        if (body.paused === false && target.pausedBy === 'administrator') await noteRecovery(tx, destinationId)
+        return one(tx, destinationId)
+      },
+      [lockOf(destinationId)],
+    ),
+  )
+
+  api.handle('DELETE /api/destinations/:destinationId', ({ actor, params: { destinationId } }) =>
+    db.write(
+      async (tx) => {
+        const { name } = await requireTarget(keys, tx, destinationId)
+        for (const mirror of await mirrorsTo(tx, { destinationId }))
+          await removeMirror(context, tx, actor, mirror, name)
+        for (const remove of deleteAll) await remove(tx, { destinationId })
+      },
+      [lockOf(destinationId)],
+    ),
+  )
+}

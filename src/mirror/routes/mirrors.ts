@@ -1,0 +1,145 @@
+import { and, asc, eq } from 'drizzle-orm'
+import { type Actor, userRef } from '../../platform/actor.js'
+import { inserter, param, query, type Reader, statement, type Transaction } from '../../platform/database/index.js'
+import { AppError, quoted } from '../../platform/errors.js'
+import { newId } from '../../platform/ids.js'
+import { isoTime } from '../../platform/time.js'
+import { RoomEvent } from '../../protocol/events.js'
+import type { Mirror } from '../../protocol/mirror.js'
+import { cardTypes } from '../cards/index.js'
+import type { Context } from '../context.js'
+import { lockOf, requireTarget, type Target } from '../destination.js'
+import { withdrawByMirrors } from '../outbox/queue.js'
+import { mirrorsOfRoom, type Rule } from '../outbox/select.js'
+import { mirrors } from '../tables.js'
+
+type MirrorRow = typeof mirrors.$inferSelect
+
+/** Each costs every send to the room a little. */
+const maxPerRoom = 50
+
+const thisMirror = eq(mirrors.id, param('mirrorId'))
+const insertRow = inserter(mirrors)
+const findRow = query((orm) => orm.select().from(mirrors).where(thisMirror))
+const updateRule = statement((orm) =>
+  orm
+    .update(mirrors)
+    .set({ rule: param('rule') })
+    .where(thisMirror),
+)
+const deleteRow = statement((orm) => orm.delete(mirrors).where(thisMirror))
+
+const eventTypes = RoomEvent.allOf[1].anyOf.map((event): string => event.properties.type.const)
+
+function toMirror({ rule, createdAt, ...row }: MirrorRow): Mirror {
+  return { ...row, ...JSON.parse(rule), createdAt: isoTime(createdAt) }
+}
+
+function checkedRule({ kind }: Target, { events, filter, mention }: Rule): string {
+  const known: string[] = kind === 'webhook' ? eventTypes : [...new Set(cardTypes.map(({ on }) => on))]
+  const stray = events.find((type) => !known.includes(type))
+  if (stray !== undefined) {
+    throw new AppError('invalid', `events holds ${quoted(stray)}; a ${kind} destination takes ${known.join(', ')}.`)
+  }
+  if (mention.mobiles?.length && kind !== 'dingtalk') {
+    throw new AppError('invalid', 'mention.mobiles is for dingtalk destinations only.')
+  }
+  return JSON.stringify({ events: [...new Set(events)], filter, mention })
+}
+
+export async function requireMirrorable({ rooms }: Context, from: Reader, roomId: string): Promise<void> {
+  const room = await rooms.find(from, roomId)
+  if (!room) throw new AppError('not_found', `There is no room ${quoted(roomId)}.`)
+  if (room.visibility === 'direct') throw new AppError('forbidden', 'A direct room cannot be mirrored.')
+}
+
+export async function removeMirror(
+  { events }: Context,
+  tx: Transaction,
+  actor: Actor,
+  { id: mirrorId, roomId }: MirrorRow,
+  destinationName: string,
+): Promise<void> {
+  await events.append(tx, roomId, { type: 'mirror.removed', mirrorId, destinationName, by: userRef(actor) })
+  await deleteRow(tx, { mirrorId })
+  await withdrawByMirrors(tx, [mirrorId])
+}
+
+export function handleMirrors(context: Context): void {
+  const { api, db, keys, events, rooms } = context
+
+  async function requireRow(from: Reader, mirrorId: string): Promise<MirrorRow> {
+    const row = await findRow.first(from, { mirrorId })
+    if (!row) throw new AppError('not_found', `There is no mirror ${quoted(mirrorId)}.`)
+    return row
+  }
+
+  async function change<T>(
+    id: string,
+    work: (tx: Transaction, row: MirrorRow, target: Target) => Promise<T>,
+  ): Promise<T> {
+    const { roomId, destinationId } = await requireRow(db, id)
+    return db.write(
+      async (tx) => work(tx, await requireRow(tx, id), await requireTarget(keys, tx, destinationId)),
+      [roomId, lockOf(destinationId)],
+    )
+  }
+
+  api.handle('POST /api/mirrors', ({ actor, body: { roomId, destinationId, ...given } }) =>
+    db.write(
+      async (tx) => {
+        await requireMirrorable(context, tx, roomId)
+        const target = await requireTarget(keys, tx, destinationId)
+        if (target.kind === 'lark-app' && target.recipients.length === 0) {
+          throw new AppError('invalid', 'The destination has no recipients to mirror to.')
+        }
+        if ((await mirrorsOfRoom(tx, { roomId })).length >= maxPerRoom) {
+          throw new AppError('invalid', `A room can have at most ${maxPerRoom} mirrors.`)
+        }
+        const rule = checkedRule(target, { filter: {}, mention: {}, ...given })
+        const row = { id: newId(), roomId, destinationId, rule, createdAt: tx.now }
+        await insertRow(tx, row)
+        await events.append(tx, roomId, {
+          type: 'mirror.added',
+          mirrorId: row.id,
+          destinationName: target.name,
+          by: userRef(actor),
+        })
+        return toMirror(row)
+      },
+      [roomId, lockOf(destinationId)],
+    ),
+  )
+
+  api.handle('GET /api/mirrors', async ({ query: { roomId, destinationId } }) => {
+    const inRoom = roomId === undefined ? undefined : eq(mirrors.roomId, roomId)
+    const toDestination = destinationId === undefined ? undefined : eq(mirrors.destinationId, destinationId)
+    const rows = await db.orm.select().from(mirrors).where(and(inRoom, toDestination)).orderBy(asc(mirrors.createdAt))
+    return { mirrors: rows.map(toMirror) }
+  })
+
+  api.handle('PATCH /api/mirrors/:mirrorId', ({ params: { mirrorId }, body }) =>
+    change(mirrorId, async (tx, row, target) => {
+      const rule = checkedRule(target, { ...toMirror(row), ...body })
+      await updateRule(tx, { mirrorId, rule })
+      return toMirror({ ...row, rule })
+    }),
+  )
+
+  api.handle('DELETE /api/mirrors/:mirrorId', ({ actor, params }) =>
+    change(params.mirrorId, (tx, row, { name }) => removeMirror(context, tx, actor, row, name)),
+  )
+
+  api.handle('GET /api/rooms/:roomId/mirrors', async ({ actor, params: { roomId } }) => {
+    await rooms.access(db, actor, roomId, 'read')
+    const found = await mirrorsOfRoom(db, { roomId })
+    return {
+      mirrors: found.map(({ id, name, kind, rule }) => ({
+        id,
+        destinationName: name,
+        kind,
+        events: (JSON.parse(rule) as Rule).events,
+      })),
+    }
+  })
+}

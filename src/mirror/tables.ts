@@ -1,0 +1,131 @@
+import { sql } from 'drizzle-orm'
+import { index, integer, primaryKey, sqliteTable, text } from 'drizzle-orm/sqlite-core'
+import { destinationKinds } from '../protocol/mirror.js'
+
+export const destinations = sqliteTable('destinations', {
+  id: text().primaryKey(),
+  name: text().notNull(),
+  kind: text({ enum: destinationKinds }).notNull(),
+  origin: text().notNull(),
+  /** The URL and the secret, encrypted. */
+  sealed: text().notNull(),
+  /** Names the pace that it shares with other destinations for the same robot or app. */
+  robot: text().notNull(),
+  /** `DestinationOptions`, as JSON. */
+  options: text().notNull(),
+  pausedBy: text({ enum: ['administrator', 'fault'] }),
+  /** The parcel that met the fault. It goes first when the destination resumes. */
+  stoppedAt: text(),
+  /** No call is made before `notBefore`; `waitsFor` says why. */
+  notBefore: integer().notNull(),
+  waitsFor: text({ enum: ['throttled', 'retrying'] }),
+  /** How many waits it has had since a call last succeeded. */
+  strikes: integer().notNull(),
+  error: text(),
+  lastSentAt: integer(),
+  /** Among several servers, the one that is delivering. */
+  leaseOwner: text(),
+  leaseUntil: integer().notNull(),
+  createdAt: integer().notNull(),
+})
+
+export const mirrors = sqliteTable(
+  'mirrors',
+  {
+    id: text().primaryKey(),
+    roomId: text().notNull(),
+    destinationId: text().notNull(),
+    /** `events`, `filter` and `mention`, as JSON. */
+    rule: text().notNull(),
+    createdAt: integer().notNull(),
+  },
+  (table) => [index('mirrors_by_room').on(table.roomId)],
+)
+
+/** The outbox: one row for each event and destination. It points into the room's log and holds no text. */
+export const deliveries = sqliteTable(
+  'deliveries',
+  {
+    id: integer().primaryKey({ autoIncrement: true }),
+    destinationId: text().notNull(),
+    /** Null for a personal notice or a report. */
+    mirrorId: text(),
+    roomId: text(),
+    /** The event's seq. In a report of expired deliveries, which has no room, their number. */
+    seq: integer().notNull(),
+    eventType: text().notNull(),
+    messageId: text(),
+    /**
+     * - `send`: to the destination.
+     * - `follow`: the same, but only if the message itself went there.
+     * - `update`: only as a change to the cards that show the message.
+     * - `personal`: to the users whom the message's task names.
+     */
+    mode: text({ enum: ['send', 'follow', 'update', 'personal'] }).notNull(),
+    status: text({ enum: ['pending', 'sent', 'failed'] })
+      .notNull()
+      .default('pending'),
+    parcelId: text(),
+    /** Set when a digest that held it was refused: the most deliveries that may share its next one. */
+    maxGroup: integer(),
+    attempts: integer().notNull().default(0),
+    error: text(),
+    /** The last refused attempts, as JSON. */
+    history: text(),
+    createdAt: integer().notNull(),
+    /** When it took its status. */
+    since: integer().notNull(),
+  },
+  (table) => [
+    index('deliveries_queue').on(table.destinationId, table.status, table.id),
+    index('deliveries_by_age').on(table.status, table.since),
+    index('deliveries_by_message').on(table.messageId),
+    index('deliveries_by_parcel').on(table.parcelId).where(sql`parcel_id is not null`),
+  ],
+)
+
+/** A card, digest or webhook body, fixed before its first attempt and removed once sent. Its id is the idempotency key. */
+export const parcels = sqliteTable('parcels', {
+  id: text().primaryKey(),
+  destinationId: text().notNull(),
+  /** `Contents`, as JSON. Null once a message in it is deleted: it is then drawn again from what remains. */
+  contents: text(),
+  /** A message that the contents quote. */
+  quotedId: text(),
+  /** The recipients that already have it, as JSON. */
+  done: text().notNull(),
+})
+
+/** The cards that a Lark app has sent and can still change. */
+export const sentCards = sqliteTable(
+  'sent_cards',
+  {
+    messageId: text().notNull(),
+    destinationId: text().notNull(),
+    cardId: text().notNull(),
+    sentAt: integer().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.messageId, table.destinationId, table.cardId] }),
+    index('sent_cards_by_age').on(table.sentAt),
+  ],
+)
+
+export const paces = sqliteTable('paces', {
+  key: text().primaryKey(),
+  /** When its recent calls ended, as JSON. A call in flight has a time in the future. */
+  calls: text().notNull(),
+  heldUntil: integer().notNull(),
+})
+
+/** The troubles that a room has been told of and that have not yet passed. */
+export const troubles = sqliteTable(
+  'mirror_troubles',
+  {
+    destinationId: text().notNull(),
+    roomId: text().notNull(),
+    kind: text({ enum: ['stalled', 'failed'] }).notNull(),
+    at: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.destinationId, table.roomId, table.kind] })],
+)
