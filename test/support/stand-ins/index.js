@@ -1,0 +1,4 @@
+// Strict loopback stand-ins for the platforms that mirrors call. They share no code with the senders.
+export { startDingtalk } from './dingtalk.js'
+export { startLark } from './lark.js'
+export { startWebhook } from './webhook.js'

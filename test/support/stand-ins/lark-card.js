@@ -1,0 +1,84 @@
+const colors = 'blue wathet turquoise green yellow orange red carmine violet purple indigo grey default'.split(' ')
+
+const keysOfTag = {
+  plain_text: ['content'],
+  lark_md: ['content'],
+  markdown: ['content'],
+  div: ['text', 'fields'],
+  column_set: ['flex_mode', 'columns'],
+  column: ['width', 'weight', 'elements'],
+  hr: [],
+  button: ['type', 'text', 'behaviors'],
+  img: ['img_key', 'alt'],
+}
+
+/** A refused card, with the sub-code that Lark puts in its words. */
+export class CardFault {
+  constructor(subCode, what) {
+    this.words = `Failed to create card content, ext=ErrCode: ${subCode}; ErrMsg: ${what}`
+  }
+}
+
+function only(object, keys) {
+  if (typeof object !== 'object' || object === null) throw new CardFault(200621, 'an object was expected')
+  const stray = Object.keys(object).find((key) => !keys.includes(key))
+  if (stray) throw new CardFault(200621, `unknown property ${stray}`)
+}
+
+/** Checks a JSON 2.0 card, and gives its `title`, `color`, `text`, `links`, `images`, `mentions` and `button`. */
+export function readCard(card, { users, imageKeys, allowsAtAll }) {
+  const shown = { lines: [], links: [], images: [], mentions: [], nodes: 0 }
+  const link = (url) => {
+    if (!/^https?:\/\/\S+$/.test(url)) throw new CardFault(11310, 'a link must be http or https')
+    return url
+  }
+  const readMarkdown = (content) =>
+    content
+      .replace(/<at id=([^>]*)><\/at>/g, (_, id) => {
+        if (id === 'all' ? !allowsAtAll : !users(id)) throw new CardFault(100290, `invalid mention ${id}`)
+        shown.mentions.push(id)
+        return ''
+      })
+      .replaceAll('<br>', '\n')
+      .replace(/\[([^[\]]*)\]\(([^()]*)\)/g, (_, label, url) => shown.links.push(link(url)) && label)
+      .replace(/<[a-z/]/gi, () => {
+        throw new CardFault(11310, 'an unexpected live tag')
+      })
+      .replaceAll('**', '')
+      .replace(/&#(\d+);/g, (_, code) => String.fromCodePoint(code))
+
+  function visit(node) {
+    if (!Object.hasOwn(keysOfTag, node?.tag)) throw new CardFault(200861, `unsupported tag ${node?.tag}`)
+    only(node, ['tag', ...keysOfTag[node.tag]])
+    if (++shown.nodes > 200) throw new CardFault(11310, 'element exceeds the limit')
+    if (keysOfTag[node.tag].includes('content')) {
+      if (typeof node.content !== 'string') throw new CardFault(200621, 'content must be a string')
+      shown.lines.push(node.tag === 'plain_text' ? node.content : readMarkdown(node.content))
+    }
+    if (node.tag === 'img') {
+      if (!imageKeys.has(node.img_key)) throw new CardFault(200570, 'card contains invalid image keys')
+      shown.images.push(node.img_key)
+    }
+    for (const behavior of node.behaviors ?? []) {
+      only(behavior, ['type', 'default_url'])
+      shown.button = link(behavior.default_url)
+    }
+    const fields = node.fields?.map(({ text }) => text)
+    for (const child of [node.text, node.alt, fields, node.columns, node.elements].flat()) if (child) visit(child)
+  }
+
+  only(card, ['schema', 'config', 'card_link', 'header', 'body'])
+  if (card.schema !== '2.0') throw new CardFault(200621, 'schema must be 2.0')
+  only(card.config ?? {}, ['update_multi', 'summary'])
+  if (card.config?.update_multi === false) throw new CardFault(11310, 'update_multi may only be true')
+  if (card.card_link) link(card.card_link.url)
+  if (card.header) {
+    only(card.header, ['template', 'title', 'subtitle'])
+    if (!colors.includes(card.header.template ?? 'default')) throw new CardFault(11310, 'unknown colour')
+    for (const node of [card.header.title, ...(card.header.subtitle ? [card.header.subtitle] : [])]) visit(node)
+  }
+  only(card.body, ['elements'])
+  for (const node of card.body.elements ?? []) visit(node)
+  const { lines, ...rest } = shown
+  return { ...rest, card, title: card.header?.title.content, color: card.header?.template, text: lines.join('\n') }
+}
