@@ -152,6 +152,89 @@ CREATE TABLE `read_marks` (
 	PRIMARY KEY(`room_id`, `user_id`)
 ) WITHOUT ROWID;
 --> statement-breakpoint
+CREATE TABLE `deliveries` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`destination_id` text NOT NULL,
+	`mirror_id` text,
+	`room_id` text,
+	`seq` integer NOT NULL,
+	`event_type` text NOT NULL,
+	`message_id` text,
+	`mode` text NOT NULL,
+	`status` text DEFAULT 'pending' NOT NULL,
+	`parcel_id` text,
+	`max_group` integer,
+	`attempts` integer DEFAULT 0 NOT NULL,
+	`error` text,
+	`history` text,
+	`created_at` integer NOT NULL,
+	`since` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `deliveries_queue` ON `deliveries` (`destination_id`,`status`,`id`);--> statement-breakpoint
+CREATE INDEX `deliveries_by_age` ON `deliveries` (`status`,`since`);--> statement-breakpoint
+CREATE INDEX `deliveries_by_message` ON `deliveries` (`message_id`);--> statement-breakpoint
+CREATE INDEX `deliveries_by_parcel` ON `deliveries` (`parcel_id`) WHERE parcel_id is not null;--> statement-breakpoint
+CREATE TABLE `destinations` (
+	`id` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`kind` text NOT NULL,
+	`origin` text NOT NULL,
+	`sealed` text NOT NULL,
+	`robot` text NOT NULL,
+	`options` text NOT NULL,
+	`paused_by` text,
+	`stopped_at` text,
+	`not_before` integer NOT NULL,
+	`waits_for` text,
+	`strikes` integer NOT NULL,
+	`error` text,
+	`last_sent_at` integer,
+	`lease_owner` text,
+	`lease_until` integer NOT NULL,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `mirrors` (
+	`id` text PRIMARY KEY NOT NULL,
+	`room_id` text NOT NULL,
+	`destination_id` text NOT NULL,
+	`rule` text NOT NULL,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `mirrors_by_room` ON `mirrors` (`room_id`);--> statement-breakpoint
+CREATE TABLE `paces` (
+	`key` text PRIMARY KEY NOT NULL,
+	`calls` text NOT NULL,
+	`held_until` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `parcels` (
+	`id` text PRIMARY KEY NOT NULL,
+	`destination_id` text NOT NULL,
+	`contents` text,
+	`quoted_id` text,
+	`done` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `sent_cards` (
+	`message_id` text NOT NULL,
+	`destination_id` text NOT NULL,
+	`card_id` text NOT NULL,
+	`sent_at` integer NOT NULL,
+	PRIMARY KEY(`message_id`, `destination_id`, `card_id`)
+) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE INDEX `sent_cards_by_age` ON `sent_cards` (`sent_at`);--> statement-breakpoint
+CREATE TABLE `mirror_troubles` (
+	`destination_id` text NOT NULL,
+	`room_id` text NOT NULL,
+	`kind` text NOT NULL,
+	`at` integer NOT NULL,
+	PRIMARY KEY(`destination_id`, `room_id`, `kind`)
+) WITHOUT ROWID;
+--> statement-breakpoint
 CREATE TABLE `erasures` (
 	`user_id` text PRIMARY KEY NOT NULL,
 	`by_id` text NOT NULL
