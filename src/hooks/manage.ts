@@ -12,17 +12,27 @@ import { hooks } from './tables.js'
 
 type HookRow = Omit<Hook, 'createdAt'> & { createdAt: number }
 
-const selectHooks = (orm: Orm) =>
-  orm
-    .select({ id: hooks.id, roomId: hooks.roomId, name: users.name, userId: hooks.userId, createdAt: hooks.createdAt })
-    .from(hooks)
-    .innerJoin(users, eq(users.id, hooks.userId))
+const columns = {
+  id: hooks.id,
+  roomId: hooks.roomId,
+  name: users.name,
+  userId: hooks.userId,
+  createdAt: hooks.createdAt,
+}
+const withBot = eq(users.id, hooks.userId)
+const selectHooks = (orm: Orm) => orm.select(columns).from(hooks).innerJoin(users, withBot)
 
 const allHooks = query((orm) => selectHooks(orm).orderBy(asc(hooks.id)))
 const hookById = query((orm) => selectHooks(orm).where(eq(hooks.id, param('id'))))
-const hookByToken = query((orm) => selectHooks(orm).where(eq(hooks.tokenHash, param('tokenHash'))))
+const hookByToken = query((orm) =>
+  orm
+    .select({ ...columns, disabledAt: users.disabledAt })
+    .from(hooks)
+    .innerJoin(users, withBot)
+    .where(eq(hooks.tokenHash, param('tokenHash'))),
+)
 const insertHook = inserter(hooks)
-const deleteHook = statement((orm) => orm.delete(hooks).where(eq(hooks.id, param('id'))))
+const deleteHookOf = statement((orm) => orm.delete(hooks).where(eq(hooks.userId, param('userId'))))
 const setToken = statement((orm) =>
   orm
     .update(hooks)
@@ -35,7 +45,7 @@ const toHook = (row: HookRow): Hook => ({ ...row, createdAt: isoTime(row.created
 /** Letters and digits only, since some clients take no other characters in a hook's token. */
 const newToken = (): string => randomBytes(24).toString('hex')
 
-export function findHook(from: Reader, token: string): Promise<HookRow | undefined> {
+export function findHook(from: Reader, token: string): Promise<(HookRow & { disabledAt: number | null }) | undefined> {
   return hookByToken.first(from, { tokenHash: hashSecret(token) })
 }
 
@@ -51,6 +61,7 @@ export function handleHooks({ api, db, accounts, rooms, baseUrl }: Context): voi
     url: `${baseUrl()}/hooks/${token}`,
   })
 
+  accounts.onErase(async (tx, { id }) => void (await deleteHookOf(tx, { userId: id })))
   api.handle('POST /api/hooks', ({ actor, body: { roomId, name } }) =>
     db.write(
       async (tx) => {
@@ -77,10 +88,10 @@ export function handleHooks({ api, db, accounts, rooms, baseUrl }: Context): voi
     }),
   )
   api.handle('DELETE /api/hooks/:hookId', async ({ actor, params }) => {
-    const { id, roomId, userId, name } = await requireHook(db, params.hookId)
+    const { roomId, userId, name } = await requireHook(db, params.hookId)
     await db.write(
       async (tx) => {
-        await deleteHook(tx, { id })
+        await deleteHookOf(tx, { userId })
         await rooms.removeMember(tx, roomId, { id: userId, name, kind: 'bot' }, actor)
       },
       [roomId],

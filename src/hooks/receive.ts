@@ -81,6 +81,7 @@ export function receivePosts(context: Context): void {
       const hook = (await Promise.all(tokensIn(path).map((token) => findHook(db, token)))).find(Boolean)
       if (!hook) throw new Refusal('unknownHook', 'The hook is unknown or has been revoked.')
       hookId = hook.id
+      if (hook.disabledAt !== null) throw new Refusal('forbidden', "The hook's bot is disabled.")
       if (mirrorHeader in request.headers) throw new Refusal('loop', 'A mirror may not post to a hook: it could loop.')
       const body = parseBody(bytes, request.headers['content-type'])
       dialect = dialectOf(body)

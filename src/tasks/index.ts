@@ -3,6 +3,7 @@ import { attachTasks } from './attach.js'
 import { handleCallbacks } from './callback.js'
 import { handleChannels } from './channels.js'
 import type { Features } from './context.js'
+import { forgetUser } from './forget.js'
 import { handleTasks } from './routes.js'
 
 export function createTasks(platform: Platform, features: Features): void {
@@ -11,4 +12,5 @@ export function createTasks(platform: Platform, features: Features): void {
   handleTasks(context)
   handleChannels(context)
   handleCallbacks(context)
+  features.accounts.onErase((tx, user) => forgetUser(context, tx, user))
 }

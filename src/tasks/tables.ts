@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm'
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core'
 
 export const tasks = sqliteTable(
@@ -47,7 +48,10 @@ export const taskChanges = sqliteTable(
     /** The fields that it added or changed, as JSON. */
     fields: text().notNull(),
   },
-  (table) => [primaryKey({ columns: [table.messageId, table.seq] })],
+  (table) => [
+    primaryKey({ columns: [table.messageId, table.seq] }),
+    index('task_changes_by_user').on(table.userId).where(sql`user_id is not null`),
+  ],
 )
 
 export const channels = sqliteTable(

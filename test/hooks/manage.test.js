@@ -54,6 +54,8 @@ t.test('a hook stops while its bot may not write', async (t) => {
   await admin.patch(`/api/users/${hook.userId}`, { disabled: false, name: 'Renamed' })
   t.equal((await post(hello)).body, 'ok')
   t.match(await messages(), { length: 1, 0: { sender: { name: 'Renamed' } } })
+  await admin.delete(`/api/users/${hook.userId}`)
+  t.match(await post(hello), { status: 404, body: 'no_service' })
 })
 
 t.test('a burst passes, and a flood is told when to come back', { timeout: 300_000 }, async (t) => {

@@ -4,6 +4,11 @@ import { taskRoom } from './support.js'
 
 const settle = (user, message, body) => user.call('PATCH', `/api/tasks/${message.task.id}`, body)
 
+async function stored({ db }) {
+  const tables = ['tasks', 'task_changes', 'events', 'messages']
+  return JSON.stringify(await Promise.all(tables.map((name) => db.execute(sql.raw(`select * from ${name}`)))))
+}
+
 t.test('a message carries a task, which a member settles once', async (t) => {
   const { ann, bob, room, ask, taskOf, historyOf } = await taskRoom(t)
   const socket = await bob.socket()
@@ -136,17 +141,11 @@ t.test('tasks are listed newest first, filtered and paged', async (t) => {
 
 t.test("deleting a task's message leaves nothing of it", async (t) => {
   const { bot, ann, ask, sync, updates, platform } = await taskRoom(t)
-  const stored = async () => {
-    const tables = ['tasks', 'task_changes', 'events', 'messages']
-    return JSON.stringify(
-      await Promise.all(tables.map((name) => platform.db.execute(sql.raw(`select * from ${name}`)))),
-    )
-  }
   const message = await ask({ fields: [{ label: 'Salary', value: 'secret-field' }] })
   const kept = await ask({ number: '2' })
   await settle(ann, message, { status: 'rejected', opinion: 'secret-opinion' })
   await settle(ann, kept, { status: 'rejected', opinion: 'kept-opinion' })
-  t.match(await stored(), /secret-opinion/)
+  t.match(await stored(platform), /secret-opinion/)
   t.equal((await bot.delete(`/api/messages/${message.id}`)).task, undefined)
   t.equal((await ann.call('GET', `/api/tasks/${message.task.id}`)).status, 404)
   t.same((await sync({ match: { numbers: ['1'] }, status: 'approved' })).body, { matched: 0, changed: 0 })
@@ -163,5 +162,27 @@ t.test("deleting a task's message leaves nothing of it", async (t) => {
       bot.delete(`/api/messages/${racing.id}`),
     ])
   }
-  t.notMatch(await stored(), /secret-/)
+  t.notMatch(await stored(platform), /secret-/)
+})
+
+t.test("erasing a user takes their name and opinions off others' tasks", async (t) => {
+  const { admin, bob, ask, sync, taskOf, historyOf, updates, platform } = await taskRoom(t)
+  const [standing, overruled] = [await ask({ number: '1' }), await ask({ number: '2' })]
+  for (const message of [standing, overruled]) await settle(bob, message, { status: 'approved', opinion: 'secret' })
+  await sync({ match: { type: 'deploy' }, status: 'approved', fields: [{ label: 'Run', value: 1 }] })
+  await sync({ match: { numbers: [2] }, status: 'rejected', opinion: 'No stock' })
+  await admin.delete(`/api/users/${bob.id}`)
+  t.notMatch(await stored(platform), /secret|Bob/)
+  t.hasStrict(await taskOf(standing), { status: 'approved', operator: 'Deleted user', opinion: null })
+  t.hasStrict(await taskOf(overruled), { operator: 'System_Auto_Bot', opinion: 'No stock' })
+  t.same(
+    (await historyOf(overruled)).map(({ operator }) => operator),
+    ['Deleted user', 'System_Auto_Bot', 'System_Auto_Bot'],
+  )
+  t.strictSame((await updates())[0].change, {
+    status: 'approved',
+    operator: 'Deleted user',
+    opinion: null,
+    notify: true,
+  })
 })

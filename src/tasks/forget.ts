@@ -1,0 +1,59 @@
+import { and, asc, eq } from 'drizzle-orm'
+import { events } from '../events/tables.js'
+import { param, query, statement, type Transaction } from '../platform/database/index.js'
+import type { UserRef } from '../protocol/common.js'
+import type { Context } from './context.js'
+import { taskChanges, tasks } from './tables.js'
+
+const ofMessage = eq(taskChanges.messageId, param('messageId'))
+const settledBy = query((orm) =>
+  orm
+    .selectDistinct({ messageId: tasks.messageId, roomId: tasks.roomId })
+    .from(taskChanges)
+    .innerJoin(tasks, eq(tasks.messageId, taskChanges.messageId))
+    .where(eq(taskChanges.userId, param('userId'))),
+)
+const wholeHistory = query((orm) => orm.select().from(taskChanges).where(ofMessage).orderBy(asc(taskChanges.seq)))
+const clearChange = statement((orm) =>
+  orm
+    .update(taskChanges)
+    .set({ operator: param('operator'), opinion: null })
+    .where(and(ofMessage, eq(taskChanges.seq, param('seq')))),
+)
+const clearTask = statement((orm) =>
+  orm
+    .update(tasks)
+    .set({ operator: param('operator'), opinion: null })
+    .where(eq(tasks.messageId, param('messageId'))),
+)
+const saveEvent = statement((orm) =>
+  orm
+    .update(events)
+    .set({ data: param('data') })
+    .where(and(eq(events.roomId, param('roomId')), eq(events.seq, param('seq')))),
+)
+
+/** Takes an erased user's name and opinions off the tasks that they settled. `user` has its new name. */
+export async function forgetUser(context: Context, tx: Transaction, user: UserRef): Promise<void> {
+  const settled = await settledBy(tx, { userId: user.id })
+  await tx.lock(settled.map(({ roomId }) => roomId))
+  for (const { messageId, roomId } of settled) {
+    // Later changes repeat a verdict's operator and opinion, until one gives a verdict of its own.
+    let theirs: { status: string; opinion: string | null } | undefined
+    for (const change of await wholeHistory(tx, { messageId })) {
+      const { seq, userId, status, opinion } = change
+      if (userId === user.id) theirs = change
+      else if (status !== theirs?.status || opinion !== theirs.opinion) theirs = undefined
+      if (!theirs) continue
+      await clearChange(tx, { messageId, seq, operator: userId === user.id ? user.name : change.operator })
+      // An event of this same group commit is written only at its end.
+      tx.beforeCommit(async () => {
+        const [event] = await context.events.read(tx, roomId, seq - 1, 1)
+        if (event?.seq !== seq) return
+        const cleared = { ...JSON.parse(event.data as string).change, operator: user.name, opinion: null }
+        await saveEvent(tx, { roomId, seq, data: JSON.stringify({ change: cleared }) })
+      })
+    }
+    if (theirs) await clearTask(tx, { messageId, operator: user.name })
+  }
+}
