@@ -346,6 +346,7 @@ CREATE INDEX "rooms_by_name" ON "rooms" USING btree ("name_key","id");--> statem
 CREATE UNIQUE INDEX "rooms_by_pair" ON "rooms" USING btree ("pair");--> statement-breakpoint
 CREATE INDEX "callback_receipts_by_age" ON "callback_receipts" USING btree ("at");--> statement-breakpoint
 CREATE UNIQUE INDEX "channels_by_key" ON "channels" USING btree ("key_hash");--> statement-breakpoint
+CREATE INDEX "task_changes_by_user" ON "task_changes" USING btree ("user_id") WHERE user_id is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX "tasks_by_message" ON "tasks" USING btree ("message_id");--> statement-breakpoint
 CREATE INDEX "tasks_by_number" ON "tasks" USING btree ("number");--> statement-breakpoint
 CREATE INDEX "tasks_by_room" ON "tasks" USING btree ("room_id","id");--> statement-breakpoint

@@ -328,6 +328,7 @@ CREATE TABLE `task_changes` (
 	PRIMARY KEY(`message_id`, `seq`)
 ) WITHOUT ROWID;
 --> statement-breakpoint
+CREATE INDEX `task_changes_by_user` ON `task_changes` (`user_id`) WHERE user_id is not null;--> statement-breakpoint
 CREATE TABLE `tasks` (
 	`id` text PRIMARY KEY NOT NULL,
 	`message_id` text NOT NULL,
