@@ -59,6 +59,7 @@ export function readCard(card, { users, imageKeys, allowsAtAll }) {
       if (!imageKeys.has(node.img_key)) throw new CardFault(200570, 'card contains invalid image keys')
       shown.images.push(node.img_key)
     }
+    if (node.tag === 'button' && !node.behaviors?.length) throw new CardFault(11310, 'a button leads nowhere')
     for (const behavior of node.behaviors ?? []) {
       only(behavior, ['type', 'default_url'])
       shown.button = link(behavior.default_url)
