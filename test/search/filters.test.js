@@ -69,7 +69,7 @@ t.test('pages hold every hit once, for a caller in many quiet rooms beside a bus
   const user = await server.user('Many')
   const texts = Array.from({ length: 20 }, (_, n) => `common :) ${n}`)
   for (const text of texts) await user.send(await user.room(), text)
-  await sendAll(ann, room, Array(1000).fill('common :) elsewhere'))
+  await sendAll(ann, room, Array(2500).fill('common :) elsewhere'))
   await found(ann, 'elsewhere')
   for (const q of ['common', ':)']) {
     const seen = []

@@ -1,10 +1,13 @@
-import { sql } from 'drizzle-orm'
+import { type SQL, sql } from 'drizzle-orm'
 import { cut } from '../../protocol/text.js'
 import { splitTokens, standsAlone } from '../tokens.js'
 import type { Engine, Phrase } from './engine.js'
 
 /** PostgreSQL refuses a lexeme of 2 KB. */
 const lexemeLength = 200
+/** A search walks keys only while it is on course to finish within this many steps. */
+const maxSteps = 12
+const keysPerStep = 2_000
 
 /**
  * A tsvector keeps too few positions for a long message, so neighbouring Chinese characters are also entered as pairs.
@@ -34,12 +37,27 @@ export const postgresEngine: Engine = {
     await tx.execute(sql`delete from search_index where key = any(${`{${keys}}`}::bigint[])`)
   },
   express: async (_from, groups) => groups.map((group) => `(${group.map(spell).join(' | ')})`).join(' & '),
-  // Planned at each call: a common word is found sooner by walking the keys, and a rare one through the GIN index.
+  // A common word is found sooner by walking the newest keys, and a rare one through the GIN index. The planner takes
+  // words to be independent and often picks the wrong way, so the newest keys are sampled instead.
   async find(from, expression, range, limit) {
-    const rows = (await from.execute(sql`
-      select key from search_index
-      where words @@ ${expression}::tsquery and key >= ${range.from} and key < ${range.before}
-      order by key desc limit ${limit}`)) as { key: number }[]
-    return rows.map(({ key }) => key)
+    const matches = sql`words @@ ${expression}::tsquery`
+    const keys: number[] = []
+    async function take(condition: SQL, order: SQL): Promise<void> {
+      const rows = await from.execute(
+        sql`select key from search_index where ${condition} order by ${order} desc limit ${limit - keys.length}`,
+      )
+      for (const { key } of rows as { key: number }[]) keys.push(key)
+    }
+    for (let before = range.before, steps = 0; before > range.from && keys.length < limit; steps++) {
+      // `is true` keeps the planner from the GIN index, and `+ 0` from the primary key.
+      if (keys.length < (limit * steps) / maxSteps) {
+        await take(sql`${matches} and key + 0 >= ${range.from} and key + 0 < ${before}`, sql`key + 0`)
+        break
+      }
+      const lowest = Math.max(before - keysPerStep, range.from)
+      await take(sql`(${matches}) is true and key >= ${lowest} and key < ${before}`, sql`key`)
+      before = lowest
+    }
+    return keys
   },
 }
