@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { parseArgs } from 'node:util'
+import { Env } from '../platform/env.js'
 import { OperatorError } from '../platform/errors.js'
 import { version } from '../platform/version.js'
 import { type Environment, readEnvironment } from './environment.js'
@@ -17,6 +18,11 @@ const commands: Record<string, Command> = {
     takes: [],
     does: 'Run the server',
     run: async (settings) => (await import('./serve.js')).serve(settings),
+  },
+  preview: {
+    takes: ['URL'],
+    does: "Print a link's card, or why it has none",
+    run: async (settings, url) => (await import('./preview.js')).preview(url, new Env(settings)),
   },
   'reset-password': {
     takes: ['USERNAME'],
