@@ -102,10 +102,12 @@ export class Indexer {
   }
 
   private async findBehind(): Promise<void> {
-    for (let after: string | undefined = ''; after !== undefined; await new Promise(setImmediate)) {
-      const page = await positionsAfter(this.platform.db, { after })
+    const { db } = this.platform
+    let page = await positionsAfter(db, { after: '' })
+    for (let last = page.at(-1); last; last = page.at(-1)) {
       for (const { roomId, cursor, head } of page) if (head !== null && head > (cursor ?? 0)) this.note(roomId, head)
-      after = page.at(-1)?.roomId
+      await new Promise(setImmediate)
+      page = await positionsAfter(db, { after: last.roomId })
     }
   }
 }
