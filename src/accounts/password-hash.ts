@@ -9,10 +9,14 @@ const cost = [15, 8, 3]
 const inTurn = pLimit(2)
 const maxWaiting = 100
 
-function derive(password: string, salt: string, [logN = 0, r = 0, p]: number[]): Promise<Buffer> {
+export function refuseIfBusy(): void {
   if (inTurn.pendingCount >= maxWaiting) {
     throw new AppError('rate_limited', `${maxWaiting} passwords are waiting to be checked. Try again shortly.`, 5)
   }
+}
+
+function derive(password: string, salt: string, [logN = 0, r = 0, p]: number[]): Promise<Buffer> {
+  refuseIfBusy()
   const N = 2 ** logN
   return inTurn(
     () =>

@@ -25,6 +25,7 @@ export const users = sqliteTable(
   },
   (table) => [
     index('users_by_name').on(table.nameKey, table.id),
+    index('users_by_admin').on(table.admin),
     uniqueIndex('users_by_username').on(table.username),
     uniqueIndex('users_by_sub').on(table.sub),
   ],

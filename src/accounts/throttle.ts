@@ -3,7 +3,7 @@ import ipaddr from 'ipaddr.js'
 import { type Database, inserter, param, query, statement, type Transaction } from '../platform/database/index.js'
 import { AppError } from '../platform/errors.js'
 import { hashSecret, newId } from '../platform/ids.js'
-import { passwordMatches } from './password-hash.js'
+import { passwordMatches, refuseIfBusy } from './password-hash.js'
 import { passwordAttempts as attempts } from './tables.js'
 
 const windowMinutes = 15
@@ -58,6 +58,8 @@ export async function tryPassword(
   hash: string | null | undefined,
 ): Promise<boolean> {
   const attempt = { account: hashSecret(username), address: networkOf(ip) }
+  // A crowd at the door must not use up anyone's attempts.
+  refuseIfBusy()
   await db.write((tx) => count(tx, attempt), lock)
   if (!(await passwordMatches(password, hash))) return false
   await db.write((tx) => deleteOwn(tx, attempt), lock)
