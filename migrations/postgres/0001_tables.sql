@@ -319,6 +319,7 @@ CREATE INDEX "password_attempts_by_address" ON "password_attempts" USING btree (
 CREATE UNIQUE INDEX "tokens_by_hash" ON "tokens" USING btree ("hash");--> statement-breakpoint
 CREATE INDEX "tokens_by_user" ON "tokens" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "users_by_name" ON "users" USING btree ("name_key","id");--> statement-breakpoint
+CREATE INDEX "users_by_admin" ON "users" USING btree ("admin");--> statement-breakpoint
 CREATE UNIQUE INDEX "users_by_username" ON "users" USING btree ("username");--> statement-breakpoint
 CREATE UNIQUE INDEX "users_by_sub" ON "users" USING btree ("sub");--> statement-breakpoint
 CREATE INDEX "events_message_changes" ON "events" USING btree ("message_id") WHERE message_id is not null and data is not null;--> statement-breakpoint

@@ -55,6 +55,7 @@ CREATE TABLE `users` (
 );
 --> statement-breakpoint
 CREATE INDEX `users_by_name` ON `users` (`name_key`,`id`);--> statement-breakpoint
+CREATE INDEX `users_by_admin` ON `users` (`admin`);--> statement-breakpoint
 CREATE UNIQUE INDEX `users_by_username` ON `users` (`username`);--> statement-breakpoint
 CREATE UNIQUE INDEX `users_by_sub` ON `users` (`sub`);--> statement-breakpoint
 CREATE TABLE `events` (
