@@ -3,6 +3,16 @@ import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { decodeBuffer } from 'encoding-sniffer'
 
+/** metascraper does not fetch, and open-graph-scraper does not fetch from loopback. Both get correctly decoded text. */
+async function download(url) {
+  const response = await fetch(url)
+  return decodeBuffer(Buffer.from(await response.arrayBuffer()), {
+    transportLayerEncodingLabel: response.headers.get('content-type').split('charset=')[1],
+    defaultEncoding: 'utf-8',
+    maxBytes: 4096,
+  })
+}
+
 const libraries = {
   async 'unfurl.js'() {
     const { unfurl } = await import('unfurl.js')
@@ -19,7 +29,7 @@ const libraries = {
   async 'open-graph-scraper'() {
     const { default: scrape } = await import('open-graph-scraper')
     return async (url) => {
-      const { result } = await scrape({ url })
+      const { result } = await scrape({ html: await download(url) })
       return {
         title: result.ogTitle ?? result.twitterTitle,
         description: result.ogDescription ?? result.twitterDescription,
@@ -33,16 +43,7 @@ const libraries = {
       ['title', 'description', 'image', 'publisher'].map((rule) => load(`metascraper-${rule}`)),
     )
     const scrape = (await load('metascraper'))(rules.map((rule) => rule()))
-    // It neither fetches nor decodes, so it is given correctly decoded text.
-    return async (url) => {
-      const response = await fetch(url)
-      const html = decodeBuffer(Buffer.from(await response.arrayBuffer()), {
-        transportLayerEncodingLabel: response.headers.get('content-type').split('charset=')[1],
-        defaultEncoding: 'utf-8',
-        maxBytes: 4096,
-      })
-      return scrape({ url, html, validateUrl: false })
-    }
+    return async (url) => scrape({ url, html: await download(url), validateUrl: false })
   },
 }
 

@@ -27,8 +27,8 @@ export function header({ headers }: Head, name: string): string | undefined {
 }
 
 const unwanted = new Error('The rest of the response is not needed')
-// Reading a little more costs less than a new connection would.
-const drainBytes = 64 * 1024
+// Letting the last of a short response arrive costs less than a new connection would.
+const drain = { pageBytes: 256 * 1024, otherBytes: 32 * 1024, ms: 25 }
 const zlibOptions = { chunkSize: 64 * 1024, finishFlush: constants.Z_SYNC_FLUSH }
 
 /** One GET, read no further than its reader wants. It is an undici handler because a stream costs more per response. */
@@ -40,7 +40,9 @@ export class Exchange implements Dispatcher.DispatchHandler {
   private inflater: Transform | undefined
   private received = 0
   private decoded = 0
-  private drained = 0
+  private length = Number.NaN
+  private cutOff: NodeJS.Timeout | undefined
+  private drainLeft = 0
   private settled = false
   private ended = false
 
@@ -73,6 +75,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   onResponseStart(_: unknown, status: number, headers: IncomingHttpHeaders): void {
     if (status < 200 || this.settled) return
     const head = { url: this.url, status, headers }
+    this.length = Number(header(head, 'content-length'))
     this.encoding = header(head, 'content-encoding')?.trim().toLowerCase() ?? ''
     this.guarded(() => {
       this.reader = this.onHead(head)
@@ -82,8 +85,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
     if (this.settled || !this.reader) {
-      this.drained += chunk.length
-      if (this.drained > drainBytes) controller.abort(unwanted)
+      this.drainLeft -= chunk.length
+      if (this.drainLeft < 0) controller.abort(unwanted)
       return
     }
     if (chunk.length === 0) return
@@ -98,6 +101,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   onResponseEnd(): void {
     this.ended = true
+    clearTimeout(this.cutOff)
     if (this.inflater) this.inflater.end()
     else this.settle()
   }
@@ -149,9 +153,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
     this.inflater?.destroy()
     this.finish(error)
     if (this.ended) return
-    // A response whose end has already arrived leaves its connection fit for reuse. Any other is cut off.
-    setImmediate(() => {
-      if (!this.ended) this.controller?.abort(unwanted)
-    })
+    this.drainLeft = this.reader && !error ? drain.pageBytes : drain.otherBytes
+    if (this.length - this.received > this.drainLeft) this.drainLeft = 0
+    this.cutOff = setTimeout(() => this.ended || this.controller?.abort(unwanted), drain.ms).unref()
   }
 }

@@ -1,0 +1,82 @@
+import fc from 'fast-check'
+import t from 'tap'
+import { findLinks } from '../../dist/links/index.js'
+import { absent, savedMessages } from './saved.js'
+
+const typed = (text) => findLinks(text).map(({ start, end }) => text.slice(start, end))
+
+t.test('links end where their writer meant them to', async (t) => {
+  // « and » mark the links.
+  const cases = [
+    '看«https://a.example.com/x?p=1»这里，和«https://b.example.com/词条_(义项)»。',
+    '«https://a.example.com»«https://b.example.com/1»«HTTP://c.example.com»',
+    '«https://web.archive.org/web/2020/https://example.com/a» «https://t.example.com/?u=http://example.org»',
+    '（«example.com/a»）【«www.example.cn»】“«example.org»”——«https://example.com/b»——完',
+    '«http://localhost»看看 «http://wiki:8080»上 «http://10.0.0.1»不通 «http://例子.中国»能打开吗',
+    '«https://example.com».然后 «https://www.例子.com/a»',
+    '[example.org](«https://example.com/a_(b)») <«https://example.com/c»|example.net> [![x](img.png)](«https://example.com/d»)',
+    '{"url":"«https://example.com/a»","next":"«https://example.com/b»"}',
+    "_«https://example.com/a»_ ~~«https://example.com/b»~~ href='«https://example.com/c»'>",
+    '«https://example.com/a»1️⃣ «https://example.com/b»🇨🇳 «https://example.com»❤️',
+    '`https://example.com` ``a ` example.com`` «example.org»\n~~~\nexample.net\n~~~\n```\nexample.com',
+    'wait...«example.com» «docs.rs/serde» «claude.ai» «amazon.it» «example.co.id» «example.com:8080/a» «vite.dev»',
+    'main.py:40 lib.rs README.md/CHANGELOG.md libc.so a.zip user.name console.info(x) this.app logger.info java.io',
+    'ok.so done.It event.target res.data a@example.com ftp://example.com /etc/example.com .env.dev 1.2.3.4',
+    'http://example.com:65536/a http://999.1.1.1 https://开头的链接 http://a_b.com',
+  ]
+  for (const marked of cases) {
+    const expected = Array.from(marked.matchAll(/«(.*?)»/g), (match) => match[1])
+    t.same(typed(marked.replace(/[«»]/g, '')), expected, marked)
+  }
+})
+
+t.test('url is the link as typed, made absolute', async (t) => {
+  t.same(
+    findLinks('Https://Example.com/A example.org/中文').map(({ url }) => url),
+    ['https://Example.com/A', 'https://example.org/中文'],
+  )
+})
+
+t.test('the labelled messages', { skip: absent }, async (t) => {
+  for (const { id, text, links } of ['chat', 'public'].flatMap(savedMessages)) t.same(typed(text), links, id)
+})
+
+const pieces = [
+  ...['http://', 'https://', 'www.', 'example', '.com', '.py', '.中国', 'a', '1', '中文', 'é', '😀', '\ud83d', '```', '](', ':80'],
+  ...'/.?#=@:-_()[]<>|`"\' \n，。',
+]
+
+t.test('in any text, links are in order, apart, and slice to their url', async (t) => {
+  let found = 0
+  const text = fc.array(fc.constantFrom(...pieces, 'https://a.com/', ' b.org'), { maxLength: 40 }).map((parts) => parts.join(''))
+  const holds = (text) => {
+    let previousEnd = 0
+    for (const { url, start, end } of findLinks(text)) {
+      const slice = text.slice(start, end)
+      const sound = start >= previousEnd && end > start && end <= text.length && !/\s/.test(slice) && slice.isWellFormed()
+      if (!sound || ![slice, `https://${slice}`].some((form) => form.toLowerCase() === url.toLowerCase())) return false
+      if (!/^https?:$/.test(new URL(url).protocol)) return false
+      previousEnd = end
+      found++
+    }
+    return true
+  }
+  fc.assert(fc.property(text, holds), { seed: 1, numRuns: 5000 })
+  t.ok(found > 500, 'the texts held links')
+})
+
+t.test('time is linear in the text', async (t) => {
+  const cost = (text) => {
+    const before = process.cpuUsage()
+    findLinks(text)
+    const { user, system } = process.cpuUsage(before)
+    return (user + system) / 1000
+  }
+  const units = [
+    ...['a.', 'a', 'a-', '[', '[a]', '`', '` ``', 'a.com/(', 'http://', 'http://a.com/=', '<a.com|', 'a.com.', 'http://中.', 'a.com+'],
+    ...fc.sample(fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 5 }), { seed: 2, numRuns: 40 }).map((parts) => parts.join('')),
+  ]
+  // At this length, quadratic work takes many seconds.
+  const slow = units.filter((unit) => cost(`x.com ${unit.repeat(120_000 / unit.length)}`) > 1500)
+  t.same(slow, [])
+})

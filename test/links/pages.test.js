@@ -1,0 +1,146 @@
+import fc from 'fast-check'
+import iconv from 'iconv-lite'
+import t from 'tap'
+import { PageReader } from '../../dist/links/page/reader.js'
+import { answer } from '../support/site.js'
+import { absent, isAcceptableTitle, savedPages } from './saved.js'
+import { cardAt, meta, pageReader } from './support.js'
+
+const read = await pageReader(t)
+const { site } = read
+const jsonLd = (data) => `<script type="application/ld+json">${JSON.stringify(data)}</script>`
+
+t.test('each field falls through the chain on its own', async (t) => {
+  const html = `<title>Plain</title>${meta('OG:Title', 'From the graph')}<meta name="twitter:description" content="From Twitter">
+    <base href="/assets/"></head><body>${jsonLd({
+      '@graph': [
+        { '@type': 'Organization', description: 'The publisher', image: 'logo.png' },
+        { '@type': 'WebSite', name: 'The Site' },
+        { '@type': 'Article', headline: 'Structured', image: { '@id': '#cover' } },
+        { '@type': 'ImageObject', '@id': '#cover', url: 'cover.png' },
+      ],
+    })}`
+  t.same(await read(html), {
+    title: 'From the graph',
+    description: 'From Twitter',
+    siteName: 'The Site',
+    image: `${site.url}/assets/cover.png`,
+  })
+})
+
+t.test('the title is the headline', async (t) => {
+  const cases = [
+    ['<title>Rain returns to the valley | Daily Post</title>', 'Rain returns to the valley', 'Daily Post'],
+    ['<title>Rain returns to the valley - Weather - Daily Post</title>', 'Rain returns to the valley', 'Daily Post'],
+    ['<title>山谷迎来今年第一场春雨_天气频道_示例网</title>', '山谷迎来今年第一场春雨', '示例网'],
+    ['<title>Daily Post » Rain returns at last</title><body><h1>Rain returns at last</h1>', 'Rain returns at last', 'Daily Post'],
+    [`<title>Rain returns | Daily Post</title>${meta('og:title', 'Rain returns')}`, 'Rain returns', 'Daily Post'],
+    [`<title>Daily Post</title>${meta('og:site_name', 'Daily Post')}<body><h1>Rain returns</h1>`, 'Rain returns', 'Daily Post'],
+    ['<title>Daily Post</title><body><h1><a href="/">Daily Post</a></h1><h1>Rain returns</h1>', 'Rain returns', 'Daily Post'],
+    ['<title>Daily Post</title><body><h1>Rain returns to the valley at last</h1>', 'Rain returns to the valley at last'],
+    ['<title>Untitled</title><body><h1>Rain<br>returns<a class="headerlink">¶</a></h1>', 'Rain returns'],
+    [`<title>Rain returns to the valley</title>${meta('og:title', 'Rain returns to th…')}`, 'Rain returns to the valley'],
+    ['<title>Version 3 is out - what is new</title>', 'Version 3 is out - what is new'],
+    ['<title>全程四小时的北京-上海高铁</title>', '全程四小时的北京-上海高铁'],
+    [meta('og:title', 'Queen - Innuendo'), 'Queen - Innuendo'],
+  ]
+  for (const [html, title, siteName] of cases) t.same(await read(html), { title, ...(siteName && { siteName }) }, html)
+})
+
+t.test('only the page’s own markup counts', async (t) => {
+  const decoy = meta('og:title', 'Decoy')
+  const html = `<!-- </head> ${decoy} --><script>write('${decoy}')</script><svg><title>Icon</title></svg>
+    <div data-card='${decoy}'></div><template>${decoy}</template><TITLE lang=en>a &lt; b &amp;amp; c\u202e\0</TITLE>`
+  t.same(await read(html), { title: 'a < b & c' })
+})
+
+t.test('fields are bounded, and a page cannot pose as another host', async (t) => {
+  const card = await read(meta('og:title', '😀'.repeat(900)) + meta('og:description', 'word '.repeat(900)))
+  t.ok(card.title.length <= 300 && card.title.isWellFormed() && card.title.endsWith('…'))
+  t.ok(card.description.length <= 500)
+  const posing = meta('og:title', 'Pay') + meta('og:site_name', 'ｅxample.com') + meta('og:image', 'javascript:alert(1)')
+  t.same(await read(posing), { title: 'Pay' })
+})
+
+t.test('WeChat articles are known by their markup', async (t) => {
+  t.same(await cardAt(`${site.url}/wechat`), {
+    title: '春天的第一场雨',
+    description: '雨后的街道&花园',
+    siteName: '城市笔记',
+    image: `${site.url}/cover.jpg`,
+  })
+  t.same(await read(`<title></title><script>window.msg_title = '只在脚本里'</script>`), { title: '只在脚本里' })
+})
+
+t.test('oEmbed fills what the page lacks, and its failure costs nothing', async (t) => {
+  site.routes['/oembed'] = answer(JSON.stringify({ title: 'A film', provider_name: 'Films', thumbnail_url: '/cover.png' }))
+  const link = (href) => `<title>Player</title><link rel="alternate" type="application/json+oembed" href="${href}">`
+  t.same(await read(link('/oembed')), { title: 'A film', siteName: 'Films', image: `${site.url}/cover.png` })
+  t.same(await read(link('/broken')), { title: 'Player' })
+  t.same(await read(link('/hung')), { title: 'Player' })
+})
+
+t.test('encodings, by header, meta tag or byte order mark', async (t) => {
+  const samples = { gbk: '简体中文标题', big5: '繁體中文標題', shift_jis: '日本語の表示', 'euc-kr': '한국어 제목', 'iso-8859-1': '“Café” – 5 €' }
+  for (const [charset, title] of Object.entries(samples)) {
+    const bytes = (html) => iconv.encode(html, charset === 'iso-8859-1' ? 'windows-1252' : charset)
+    t.same(await read(bytes(`<title>${title}</title>`), { 'content-type': `text/html; charset="${charset}"` }), { title })
+    t.same(await read(bytes(`<title>${title}</title><style>${' '.repeat(9000)}</style><meta charset=${charset}>`)), { title })
+    t.match(await read(bytes(`<title>${title}</title>`)), { reason: 'untitled' }, 'unlabelled, it would be garbled')
+  }
+  const title = '简体中文标题'
+  for (const charset of ['utf-8', 'utf-16le', 'utf-16be']) {
+    const bytes = iconv.encode(`<meta charset=gbk><title>${title}</title>`, charset, { addBOM: true })
+    t.same(await read(bytes, { 'content-type': 'text/html; charset=big5' }), { title }, charset)
+  }
+  const latin = { 'content-type': 'text/html; charset=iso-8859-1' }
+  t.same(await read(`<title>${title}</title>`, latin), { title }, 'UTF-8 under a stale label')
+  t.match(await read(iconv.encode(`<title>${title}</title>`, 'gbk'), latin), { reason: 'untitled' })
+})
+
+t.test('walls and error pages give no card, while articles about them do', async (t) => {
+  const walls = ['Just a moment...', 'Attention Required! | Cloudflare', 'Before you continue to Films', 'Sign in to Acme · Acme']
+  for (const title of [...walls, 'Acme - Log in', '404 Not Found', 'Page not found | Acme', '环境异常', '百度安全验证', '登录 - 示例网']) {
+    t.match(await read(`<title>${title}</title>`), { reason: 'wall' }, title)
+  }
+  for (const title of ['How to sign in without a password', 'Access denied: a history of locks', '登录页面的十个设计细节']) {
+    t.same(await read(`<title>${title}</title>`), { title })
+  }
+  site.routes['/wiki/CAPTCHA'] = '<title>CAPTCHA - Encyclopedia</title>'
+  t.ok((await cardAt(`${site.url}/wiki/CAPTCHA`)).title)
+})
+
+function fieldsOf(bytes, chunkSize, contentType = '') {
+  const reader = new PageReader(new URL('http://127.0.0.1/page'), contentType.split('charset=')[1])
+  for (let at = 0; at < bytes.length && !reader.write(bytes.subarray(at, at + chunkSize)); ) at += chunkSize
+  return reader.read(true).draft.fields
+}
+
+t.test('a card does not depend on how its page was cut into chunks', async (t) => {
+  const noise = ['<!-- <title>x</title> -->', '<a b="<h1>" c=d/e>', '<script>a<b</script>', '<svg/>', '1 < 2', '<p>字</p>', '<!x>']
+  const filler = fc.array(fc.constantFrom(...noise), { maxLength: 6 }).map((parts) => parts.join(''))
+  const holds = (before, between, chunkSize) => {
+    const html = `${before}<title>中文 标题</title>${between}<meta name='description' content="a > b">${before}`
+    const { title, description } = fieldsOf(Buffer.from(html), chunkSize)
+    return title.value === '中文 标题' && description.value === 'a > b'
+  }
+  t.doesNotThrow(() => fc.assert(fc.property(filler, filler, fc.integer({ min: 1, max: 40 }), holds), { seed: 3, numRuns: 300 }))
+})
+
+t.test('no markup makes reading slow', async (t) => {
+  const units = ['<', '<a ', '<a b="', '<!--', '<h1>', '<svg>', '</script ', '<meta name=title content=a>', '<p class=class=', '<a b=c ']
+  units.push(`<title>${'a - '.repeat(900)}</title>`, jsonLd(Array(500).fill({ image: { '@id': 'x' } })))
+  for (const unit of units) {
+    const before = process.cpuUsage()
+    fieldsOf(Buffer.from(`<body>${unit.repeat(2 ** 21 / unit.length)}`), 1400)
+    t.ok(process.cpuUsage(before).user < 1_500_000, unit.slice(0, 30))
+  }
+})
+
+t.test('the saved pages', { skip: absent }, async (t) => {
+  for (const page of savedPages()) {
+    const { title, description, image } = await read(page.body, { 'content-type': page.contentType })
+    t.ok(isAcceptableTitle(page, title), `${page.id}: ${title}`)
+    t.ok((description || !page.hasDescription) && (image || !page.hasImage), `${page.id} has its description and image`)
+  }
+})
