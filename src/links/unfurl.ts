@@ -42,7 +42,7 @@ export class Unfurling {
     this.outcome = new Promise((resolve) => {
       this.settle = resolve
     })
-    this.timer = setTimeout(() => this.lookEarly(), firstLookMs)
+    this.timer = this.lookIn(firstLookMs)
     this.race().then(
       (fields) => this.finish({ fields: present(fields, url) }),
       (error: unknown) => this.finish({ failure: asNoCard(error) }),
@@ -63,13 +63,23 @@ export class Unfurling {
     this.settle(outcome)
   }
 
+  private lookIn(ms: number): NodeJS.Timeout {
+    return setTimeout(() => {
+      try {
+        this.lookEarly()
+      } catch (error) {
+        this.stop({ failure: asNoCard(error) })
+      }
+    }, ms)
+  }
+
   private lookEarly(): void {
     const left = deadlineMs - (performance.now() - this.started)
     const read = this.reader?.read(false)
     const usable = read?.draft.fields.title && !read.draft.refresh && !wallOn(this.url, read.page, read.draft.fields)
     if (usable) this.stop({ fields: present(read.draft.fields, this.url), partial: true })
     else if (left <= 0) this.stop({ failure: new NoCard('timeout', `no card within ${deadlineMs / 1000} s`) })
-    else this.timer = setTimeout(() => this.lookEarly(), Math.min(left, nextLookMs))
+    else this.timer = this.lookIn(Math.min(left, nextLookMs))
   }
 
   private async race(): Promise<Fields> {

@@ -38,14 +38,17 @@ t.test('the route needs a user and a web address, and is rate limited', async (t
   const { server, site, ada, preview } = await setUp(t)
   const ask = (caller, url) => caller.call('POST', '/api/previews', { url })
   t.equal((await ask(server.anonymous, site.url)).status, 401)
-  for (const url of ['file:///x', 'javascript:alert(1)', 'not a link', '/fast']) t.match(await ask(ada, url), { status: 400 }, url)
+  for (const url of ['file:///x', 'javascript:alert(1)', 'not a link', '/fast'])
+    t.match(await ask(ada, url), { status: 400 }, url)
   t.same(await preview(`${server.url}/health`), { preview: null, status: 'skipped' }, 'its own URL')
   const refused = await until(async () => {
     const answers = await Promise.all(Array.from({ length: 40 }, () => ask(ada, `${site.url}/fast`)))
     return answers.find(({ status }) => status !== 200)
   })
   t.match(refused, { status: 429, body: { message: /previews/ } })
-  t.same(await ada.post('/api/links', { text: '见example.com。' }), { links: [{ url: 'https://example.com', start: 1, end: 12 }] })
+  t.same(await ada.post('/api/links', { text: '见example.com。' }), {
+    links: [{ url: 'https://example.com', start: 1, end: 12 }],
+  })
 })
 
 t.test('after three missed cut-offs sends stop waiting for a host, until a trial succeeds', async (t) => {
@@ -74,7 +77,10 @@ t.test('fetches in flight are bounded for each host and overall', async (t) => {
   const gates = [gate(site, '/g'), gate(other, '/g')]
   await Promise.all([1, 2, 3].map((n) => preview(`${site.url}/g?${n}`)))
   await Promise.all([1, 2].map((n) => preview(`${other.url}/g?${n}`)))
-  t.same(gates.map(({ waiting }) => waiting.length), [2, 1])
+  t.same(
+    gates.map(({ waiting }) => waiting.length),
+    [2, 1],
+  )
   await until(() => {
     for (const { open } of gates) open()
     return site.hits('/g') + other.hits('/g') === 5
@@ -90,7 +96,10 @@ t.test('operators see which hosts gave no card and why, and never a path or quer
     { host: `localhost:${site.port}`, count: 1, reason: 'refused', detail: /LINKROOM_PREVIEW_ALLOW/ },
   ])
   t.equal((await ada.call('GET', '/api/previews/failures')).status, 403)
-  t.match(server.logs.find(({ reason }) => reason === 'untitled'), { host: `127.0.0.1:${site.port}` })
+  t.match(
+    server.logs.find(({ reason }) => reason === 'untitled'),
+    { host: `127.0.0.1:${site.port}` },
+  )
   t.notMatch(JSON.stringify(server.logs), /secret=|\/untitled/)
   t.match(await server.platform.metrics.metrics(), /linkroom_preview_fetches_total\{outcome="card"\} 1/)
 })

@@ -29,8 +29,14 @@ function endless(path, start, filler, headers = { 'content-type': 'text/html' })
 
 t.test('compressed bodies', async (t) => {
   const html = '<title>Packed</title>'
-  const forms = [['gzip', gzipSync], ['deflate', deflateSync], ['deflate', deflateRawSync], ['br', brotliCompressSync]]
-  for (const [name, compress] of forms) t.same(await read(compress(html), { 'content-encoding': name }), { title: 'Packed' })
+  const forms = [
+    ['gzip', gzipSync],
+    ['deflate', deflateSync],
+    ['deflate', deflateRawSync],
+    ['br', brotliCompressSync],
+  ]
+  for (const [name, compress] of forms)
+    t.same(await read(compress(html), { 'content-encoding': name }), { title: 'Packed' })
   t.match(await read(html, { 'content-encoding': 'gzip' }), { reason: 'unreadable' })
   const bomb = gzipSync(`${' '.repeat(3 * 2 ** 20)}${html}`)
   t.match(await read(bomb, { 'content-encoding': 'gzip' }), { reason: 'untitled' }, 'only 2 MiB are decoded')
@@ -44,7 +50,10 @@ t.test('reading stops, and the connection closes', async (t) => {
     endless('/stalled', '<title>Stalled</title>'),
   ]
   const cards = await Promise.all(['/complete', '/long', '/stalled'].map(at))
-  t.same(cards.map(({ title }) => title), ['Complete', 'Long', 'Stalled'])
+  t.same(
+    cards.map(({ title }) => title),
+    ['Complete', 'Long', 'Stalled'],
+  )
   for (const sent of await Promise.all(closings)) t.ok(sent < 64 * 2 ** 20)
 })
 
@@ -58,7 +67,9 @@ t.test('files get a card from their headers', async (t) => {
   const closed = endless(`/${encodeURI('年报')}.pdf`, '%PDF', 'x'.repeat(65_536), headers)
   t.same(await at('/年报.pdf'), { title: '年报.pdf', description: 'PDF, 5 GB' })
   t.ok((await closed) < 64 * 2 ** 20)
-  t.match(await read('abc', { 'content-disposition': "attachment; filename*=UTF-8''%E8%A1%A8.xlsx" }), { title: '表.xlsx' })
+  t.match(await read('abc', { 'content-disposition': "attachment; filename*=UTF-8''%E8%A1%A8.xlsx" }), {
+    title: '表.xlsx',
+  })
   t.match(await at('/cover.png'), { title: 'cover.png', image: `${site.url}/cover.png` })
 })
 
@@ -75,7 +86,9 @@ t.test('redirects and refreshes are followed, with cookies for that fetch alone'
   site.routes['/raw'] = answer('', { location: Buffer.from('/fast?title=中文').toString('latin1') }, 302)
   t.match(await at('/raw'), { title: '中文' })
   t.same(await read('<title>News</title><meta http-equiv=refresh content="300;url=/fast">'), { title: 'News' })
-  t.same(await read('<title>News</title><noscript><meta http-equiv=refresh content="0;url=/fast"></noscript>'), { title: 'News' })
+  t.same(await read('<title>News</title><noscript><meta http-equiv=refresh content="0;url=/fast"></noscript>'), {
+    title: 'News',
+  })
 
   site.routes['/loop'] = answer('', { location: '/pool' }, 302)
   site.routes['/pool'] = refresh('/loop')
@@ -113,10 +126,20 @@ t.test('a known provider’s oEmbed endpoint races its page', async (t) => {
     bytes: async (url) => Buffer.from(JSON.stringify({ title: `From ${url.pathname}`, provider_name: 'Films' })),
   })
   const link = new URL('https://youtu.be/abc')
-  const hung = new Unfurling(link, fetcher(() => new Promise(() => {})))
+  const hung = new Unfurling(
+    link,
+    fetcher(() => new Promise(() => {})),
+  )
   t.match(await hung.outcome, { fields: { title: { value: 'From /oembed', source: 'oembed' } } })
   t.ok(hung.visit.signal.aborted, 'the loser is cancelled')
-  t.ok((await new Unfurling(link, fetcher(() => Promise.reject(new Error()))).outcome).fields)
+  t.ok(
+    (
+      await new Unfurling(
+        link,
+        fetcher(() => Promise.reject(new Error())),
+      ).outcome
+    ).fields,
+  )
 })
 
 t.test('linkroom preview tells where each field came from, or why there is no card', async (t) => {

@@ -42,18 +42,38 @@ t.test('the labelled messages', { skip: absent }, async (t) => {
 })
 
 const pieces = [
-  ...['http://', 'https://', 'www.', 'example', '.com', '.py', '.中国', 'a', '1', '中文', 'é', '😀', '\ud83d', '```', '](', ':80'],
+  ...[
+    'http://',
+    'https://',
+    'www.',
+    'example',
+    '.com',
+    '.py',
+    '.中国',
+    'a',
+    '1',
+    '中文',
+    'é',
+    '😀',
+    '\ud83d',
+    '```',
+    '](',
+    ':80',
+  ],
   ...'/.?#=@:-_()[]<>|`"\' \n，。',
 ]
 
 t.test('in any text, links are in order, apart, and slice to their url', async (t) => {
   let found = 0
-  const text = fc.array(fc.constantFrom(...pieces, 'https://a.com/', ' b.org'), { maxLength: 40 }).map((parts) => parts.join(''))
+  const text = fc
+    .array(fc.constantFrom(...pieces, 'https://a.com/', ' b.org'), { maxLength: 40 })
+    .map((parts) => parts.join(''))
   const holds = (text) => {
     let previousEnd = 0
     for (const { url, start, end } of findLinks(text)) {
       const slice = text.slice(start, end)
-      const sound = start >= previousEnd && end > start && end <= text.length && !/\s/.test(slice) && slice.isWellFormed()
+      const sound =
+        start >= previousEnd && end > start && end <= text.length && !/\s/.test(slice) && slice.isWellFormed()
       if (!sound || ![slice, `https://${slice}`].some((form) => form.toLowerCase() === url.toLowerCase())) return false
       if (!/^https?:$/.test(new URL(url).protocol)) return false
       previousEnd = end
@@ -73,8 +93,25 @@ t.test('time is linear in the text', async (t) => {
     return (user + system) / 1000
   }
   const units = [
-    ...['a.', 'a', 'a-', '[', '[a]', '`', '` ``', 'a.com/(', 'http://', 'http://a.com/=', '<a.com|', 'a.com.', 'http://中.', 'a.com+'],
-    ...fc.sample(fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 5 }), { seed: 2, numRuns: 40 }).map((parts) => parts.join('')),
+    ...[
+      'a.',
+      'a',
+      'a-',
+      '[',
+      '[a]',
+      '`',
+      '` ``',
+      'a.com/(',
+      'http://',
+      'http://a.com/=',
+      '<a.com|',
+      'a.com.',
+      'http://中.',
+      'a.com+',
+    ],
+    ...fc
+      .sample(fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 5 }), { seed: 2, numRuns: 40 })
+      .map((parts) => parts.join('')),
   ]
   // At this length, quadratic work takes many seconds.
   const slow = units.filter((unit) => cost(`x.com ${unit.repeat(120_000 / unit.length)}`) > 1500)

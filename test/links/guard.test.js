@@ -35,7 +35,8 @@ t.test('the lists take names, suffixes, addresses and ranges, as people type the
   t.equal(refusal(policy, '192.168.0.1', 'wiki.corp'), undefined, 'a listed name may be private')
   t.ok(refusal(policy, '169.254.0.1', 'wiki.corp'), 'but not link-local')
   t.match(refusal(policy, '10.1.9.9', 'wiki.corp'), /DENY/)
-  for (const entry of ['http://wiki', '10.0.0.0/33', '10.1', '*', 'wiki:80']) t.throws(() => policyOf(entry), /LINKROOM_PREVIEW_ALLOW/)
+  for (const entry of ['http://wiki', '10.0.0.0/33', '10.1', '*', 'wiki:80'])
+    t.throws(() => policyOf(entry), /LINKROOM_PREVIEW_ALLOW/)
 })
 
 t.test('destinations may be private, but not link-local', async (t) => {
@@ -53,7 +54,11 @@ function client(t, policy, names, settings = {}) {
   }
   const { dispatcher, close } = createOutbound(new Env(settings), policy, lookup)
   t.teardown(close)
-  const get = (url) => request(url, { dispatcher }).then(({ statusCode, body }) => body.dump().then(() => statusCode), ({ code }) => code)
+  const get = (url) =>
+    request(url, { dispatcher }).then(
+      ({ statusCode, body }) => body.dump().then(() => statusCode),
+      ({ code }) => code,
+    )
   return Object.assign(get, { asked })
 }
 
@@ -107,13 +112,16 @@ t.test('a proxy is exempt from the guard, and its targets are not', async (t) =>
   t.equal(await get('http://good.test/a?b'), 200)
   t.equal(await get('http://far.test/'), 200, 'a listed name that only the proxy can resolve')
   await get('https://good.test/')
-  for (const host of ['mixed.test', 'intranet', '127.0.0.1']) t.equal(await get(`http://${host}:${site.port}/`), 'ADDRESS_REFUSED', host)
+  for (const host of ['mixed.test', 'intranet', '127.0.0.1'])
+    t.equal(await get(`http://${host}:${site.port}/`), 'ADDRESS_REFUSED', host)
   t.equal(await get(`http://direct.test:${site.port}/fast`), 200)
   const credentials = `Basic ${btoa('me:pass')}`
   t.same(seen, [['http://good.test/a?b', credentials], ['http://far.test/', credentials], ['good.test:443']])
 
   t.same(await cardAt(`${site.url}/fast`, { HTTP_PROXY: address }), { title: 'By proxy' })
-  t.match(await cardAt(`${site.url}/fast`, { HTTP_PROXY: address, LINKROOM_PREVIEW_ALLOW: 'public' }), { reason: 'refused' })
+  t.match(await cardAt(`${site.url}/fast`, { HTTP_PROXY: address, LINKROOM_PREVIEW_ALLOW: 'public' }), {
+    reason: 'refused',
+  })
   t.match(await cardAt(`${site.url}/fast`, { HTTP_PROXY: address, no_proxy: '127.0.0.0/8' }), { title: 'A fast page' })
   t.throws(() => createOutbound(new Env({ HTTPS_PROXY: 'ftp://proxy' }), notLinkLocal), /HTTPS_PROXY/)
 })

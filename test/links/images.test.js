@@ -16,7 +16,10 @@ t.test('an image is fetched once, at first view, and served shrunk to anyone', a
   const path = await imageOf(server, `${site.url}/fast`)
   t.equal(site.hits('/cover.png'), 0)
   const [response] = await Promise.all([fetch(server.url + path), server.anonymous.get(path)])
-  t.match(Object.fromEntries(response.headers), { 'content-type': 'image/jpeg', 'cross-origin-resource-policy': 'cross-origin' })
+  t.match(Object.fromEntries(response.headers), {
+    'content-type': 'image/jpeg',
+    'cross-origin-resource-policy': 'cross-origin',
+  })
   t.match(await sharp(await response.arrayBuffer()).metadata(), { width: 640, height: 336 })
   t.equal(site.requests.at(-1).headers.referer, undefined)
 
@@ -30,7 +33,8 @@ t.test('the route serves only raster images that a card named, under the guard',
   const png = { 'content-type': 'image/png' }
   site.routes['/drawing'] = answer(svg, png)
   site.routes['/huge'] = answer(Buffer.concat([await picture('png'), Buffer.alloc(11 * 2 ** 20)]), png)
-  site.routes['/with'] = (request, response, query) => answer(article({ title: 'A', image: query.get('image') }))(request, response)
+  site.routes['/with'] = (request, response, query) =>
+    answer(article({ title: 'A', image: query.get('image') }))(request, response)
   const view = async (path) => (await server.anonymous.call('GET', path)).status
   for (const image of ['/drawing', '/huge', '/fast', '/broken', `http://localhost:${site.port}/cover.jpg`]) {
     t.equal(await view(await imageOf(server, `${site.url}/with?image=${image}`)), 404, image)
@@ -46,10 +50,17 @@ t.test('thumbnails', async (t) => {
   for (const format of ['jpeg', 'png', 'gif', 'webp', 'avif']) {
     t.match(await makeThumbnail(await picture(format, 40, 30)), { width: 40, height: 30 }, format)
   }
-  const turned = await sharp(await picture('jpeg', 40, 30)).withMetadata({ orientation: 6 }).toBuffer()
+  const turned = await sharp(await picture('jpeg', 40, 30))
+    .withMetadata({ orientation: 6 })
+    .toBuffer()
   t.match(await makeThumbnail(turned), { width: 30, height: 40 })
   t.match(await makeThumbnail(await sharp(turned).ensureAlpha(0.5).png().toBuffer()), { contentType: 'image/png' })
-  for (const bytes of [Buffer.from(svg), Buffer.alloc(0), await picture('tiff', 9, 9), await picture('jpeg', 7200, 7200)]) {
+  for (const bytes of [
+    Buffer.from(svg),
+    Buffer.alloc(0),
+    await picture('tiff', 9, 9),
+    await picture('jpeg', 7200, 7200),
+  ]) {
     t.equal(await makeThumbnail(bytes), undefined)
   }
 })

@@ -33,13 +33,31 @@ t.test('the title is the headline', async (t) => {
     ['<title>Rain returns to the valley | Daily Post</title>', 'Rain returns to the valley', 'Daily Post'],
     ['<title>Rain returns to the valley - Weather - Daily Post</title>', 'Rain returns to the valley', 'Daily Post'],
     ['<title>山谷迎来今年第一场春雨_天气频道_示例网</title>', '山谷迎来今年第一场春雨', '示例网'],
-    ['<title>Daily Post » Rain returns at last</title><body><h1>Rain returns at last</h1>', 'Rain returns at last', 'Daily Post'],
+    [
+      '<title>Daily Post » Rain returns at last</title><body><h1>Rain returns at last</h1>',
+      'Rain returns at last',
+      'Daily Post',
+    ],
     [`<title>Rain returns | Daily Post</title>${meta('og:title', 'Rain returns')}`, 'Rain returns', 'Daily Post'],
-    [`<title>Daily Post</title>${meta('og:site_name', 'Daily Post')}<body><h1>Rain returns</h1>`, 'Rain returns', 'Daily Post'],
-    ['<title>Daily Post</title><body><h1><a href="/">Daily Post</a></h1><h1>Rain returns</h1>', 'Rain returns', 'Daily Post'],
-    ['<title>Daily Post</title><body><h1>Rain returns to the valley at last</h1>', 'Rain returns to the valley at last'],
+    [
+      `<title>Daily Post</title>${meta('og:site_name', 'Daily Post')}<body><h1>Rain returns</h1>`,
+      'Rain returns',
+      'Daily Post',
+    ],
+    [
+      '<title>Daily Post</title><body><h1><a href="/">Daily Post</a></h1><h1>Rain returns</h1>',
+      'Rain returns',
+      'Daily Post',
+    ],
+    [
+      '<title>Daily Post</title><body><h1>Rain returns to the valley at last</h1>',
+      'Rain returns to the valley at last',
+    ],
     ['<title>Untitled</title><body><h1>Rain<br>returns<a class="headerlink">¶</a></h1>', 'Rain returns'],
-    [`<title>Rain returns to the valley</title>${meta('og:title', 'Rain returns to th…')}`, 'Rain returns to the valley'],
+    [
+      `<title>Rain returns to the valley</title>${meta('og:title', 'Rain returns to th…')}`,
+      'Rain returns to the valley',
+    ],
     ['<title>Version 3 is out - what is new</title>', 'Version 3 is out - what is new'],
     ['<title>全程四小时的北京-上海高铁</title>', '全程四小时的北京-上海高铁'],
     [meta('og:title', 'Queen - Innuendo'), 'Queen - Innuendo'],
@@ -52,13 +70,15 @@ t.test('only the page’s own markup counts', async (t) => {
   const html = `<!-- </head> ${decoy} --><script>write('${decoy}')</script><svg><title>Icon</title></svg>
     <div data-card='${decoy}'></div><template>${decoy}</template><TITLE lang=en>a &lt; b &amp;amp; c\u202e\0</TITLE>`
   t.same(await read(html), { title: 'a < b & c' })
+  t.same(await read('<p class=title><!-- <p> --></p><title>After a comment</title>'), { title: 'After a comment' })
 })
 
 t.test('fields are bounded, and a page cannot pose as another host', async (t) => {
   const card = await read(meta('og:title', '😀'.repeat(900)) + meta('og:description', 'word '.repeat(900)))
   t.ok(card.title.length <= 300 && card.title.isWellFormed() && card.title.endsWith('…'))
   t.ok(card.description.length <= 500)
-  const posing = meta('og:title', 'Pay') + meta('og:site_name', 'ｅxample.com') + meta('og:image', 'javascript:alert(1)')
+  const posing =
+    meta('og:title', 'Pay') + meta('og:site_name', 'ｅxample.com') + meta('og:image', 'javascript:alert(1)')
   t.same(await read(posing), { title: 'Pay' })
 })
 
@@ -73,7 +93,9 @@ t.test('WeChat articles are known by their markup', async (t) => {
 })
 
 t.test('oEmbed fills what the page lacks, and its failure costs nothing', async (t) => {
-  site.routes['/oembed'] = answer(JSON.stringify({ title: 'A film', provider_name: 'Films', thumbnail_url: '/cover.png' }))
+  site.routes['/oembed'] = answer(
+    JSON.stringify({ title: 'A film', provider_name: 'Films', thumbnail_url: '/cover.png' }),
+  )
   const link = (href) => `<title>Player</title><link rel="alternate" type="application/json+oembed" href="${href}">`
   t.same(await read(link('/oembed')), { title: 'A film', siteName: 'Films', image: `${site.url}/cover.png` })
   t.same(await read(link('/broken')), { title: 'Player' })
@@ -81,11 +103,21 @@ t.test('oEmbed fills what the page lacks, and its failure costs nothing', async 
 })
 
 t.test('encodings, by header, meta tag or byte order mark', async (t) => {
-  const samples = { gbk: '简体中文标题', big5: '繁體中文標題', shift_jis: '日本語の表示', 'euc-kr': '한국어 제목', 'iso-8859-1': '“Café” – 5 €' }
+  const samples = {
+    gbk: '简体中文标题',
+    big5: '繁體中文標題',
+    shift_jis: '日本語の表示',
+    'euc-kr': '한국어 제목',
+    'iso-8859-1': '“Café” – 5 €',
+  }
   for (const [charset, title] of Object.entries(samples)) {
     const bytes = (html) => iconv.encode(html, charset === 'iso-8859-1' ? 'windows-1252' : charset)
-    t.same(await read(bytes(`<title>${title}</title>`), { 'content-type': `text/html; charset="${charset}"` }), { title })
-    t.same(await read(bytes(`<title>${title}</title><style>${' '.repeat(9000)}</style><meta charset=${charset}>`)), { title })
+    t.same(await read(bytes(`<title>${title}</title>`), { 'content-type': `text/html; charset="${charset}"` }), {
+      title,
+    })
+    t.same(await read(bytes(`<title>${title}</title><style>${' '.repeat(9000)}</style><meta charset=${charset}>`)), {
+      title,
+    })
     t.match(await read(bytes(`<title>${title}</title>`)), { reason: 'untitled' }, 'unlabelled, it would be garbled')
   }
   const title = '简体中文标题'
@@ -99,11 +131,28 @@ t.test('encodings, by header, meta tag or byte order mark', async (t) => {
 })
 
 t.test('walls and error pages give no card, while articles about them do', async (t) => {
-  const walls = ['Just a moment...', 'Attention Required! | Cloudflare', 'Before you continue to Films', 'Sign in to Acme · Acme']
-  for (const title of [...walls, 'Acme - Log in', '404 Not Found', 'Page not found | Acme', '环境异常', '百度安全验证', '登录 - 示例网']) {
+  const walls = [
+    'Just a moment...',
+    'Attention Required! | Cloudflare',
+    'Before you continue to Films',
+    'Sign in to Acme · Acme',
+  ]
+  for (const title of [
+    ...walls,
+    'Acme - Log in',
+    '404 Not Found',
+    'Page not found | Acme',
+    '环境异常',
+    '百度安全验证',
+    '登录 - 示例网',
+  ]) {
     t.match(await read(`<title>${title}</title>`), { reason: 'wall' }, title)
   }
-  for (const title of ['How to sign in without a password', 'Access denied: a history of locks', '登录页面的十个设计细节']) {
+  for (const title of [
+    'How to sign in without a password',
+    'Access denied: a history of locks',
+    '登录页面的十个设计细节',
+  ]) {
     t.same(await read(`<title>${title}</title>`), { title })
   }
   site.routes['/wiki/CAPTCHA'] = '<title>CAPTCHA - Encyclopedia</title>'
@@ -117,18 +166,39 @@ function fieldsOf(bytes, chunkSize, contentType = '') {
 }
 
 t.test('a card does not depend on how its page was cut into chunks', async (t) => {
-  const noise = ['<!-- <title>x</title> -->', '<a b="<h1>" c=d/e>', '<script>a<b</script>', '<svg/>', '1 < 2', '<p>字</p>', '<!x>']
+  const noise = [
+    '<!-- <title>x</title> -->',
+    '<a b="<h1>" c=d/e>',
+    '<script>a<b</script>',
+    '<svg/>',
+    '1 < 2',
+    '<p>字</p>',
+    '<!x>',
+  ]
   const filler = fc.array(fc.constantFrom(...noise), { maxLength: 6 }).map((parts) => parts.join(''))
   const holds = (before, between, chunkSize) => {
     const html = `${before}<title>中文 标题</title>${between}<meta name='description' content="a > b">${before}`
     const { title, description } = fieldsOf(Buffer.from(html), chunkSize)
     return title.value === '中文 标题' && description.value === 'a > b'
   }
-  t.doesNotThrow(() => fc.assert(fc.property(filler, filler, fc.integer({ min: 1, max: 40 }), holds), { seed: 3, numRuns: 300 }))
+  t.doesNotThrow(() =>
+    fc.assert(fc.property(filler, filler, fc.integer({ min: 1, max: 40 }), holds), { seed: 3, numRuns: 300 }),
+  )
 })
 
 t.test('no markup makes reading slow', async (t) => {
-  const units = ['<', '<a ', '<a b="', '<!--', '<h1>', '<svg>', '</script ', '<meta name=title content=a>', '<p class=class=', '<a b=c ']
+  const units = [
+    '<',
+    '<a ',
+    '<a b="',
+    '<!--',
+    '<h1>',
+    '<svg>',
+    '</script ',
+    '<meta name=title content=a>',
+    '<p class=class=',
+    '<a b=c ',
+  ]
   units.push(`<title>${'a - '.repeat(900)}</title>`, jsonLd(Array(500).fill({ image: { '@id': 'x' } })))
   for (const unit of units) {
     const before = process.cpuUsage()

@@ -12,7 +12,9 @@ export async function siteFor(t, routes, host) {
 export async function cardAt(url, settings) {
   const { outcome } = await explainLink(url, new Env({ LINKROOM_PREVIEW_ALLOW: '127.0.0.1', ...settings }))
   if (outcome.failure) return { reason: outcome.failure.reason, message: outcome.failure.message }
-  return Object.fromEntries(Object.entries(outcome.fields).flatMap(([name, field]) => (field ? [[name, field.value]] : [])))
+  return Object.fromEntries(
+    Object.entries(outcome.fields).flatMap(([name, field]) => (field ? [[name, field.value]] : [])),
+  )
 }
 
 /** Gives a function that serves a body and resolves to its card. */

@@ -7,6 +7,7 @@ import { Skimmer } from './skimmer.js'
 const sliceBytes = 16 * 1024
 // Composing parses all that was kept, so a page cannot ask for it without end.
 const maxLooks = 8
+const byteOrderMarks = Object.entries({ efbbbf: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' })
 const openGraph = ['og:title', 'og:description', 'og:image"', 'og:site_name']
 
 /** Reads an HTML body until its card is complete. */
@@ -69,8 +70,8 @@ export class PageReader implements BodyReader {
       if (this.start.length > 0) bytes = Buffer.concat([this.start, chunk])
       this.start = bytes.length < 3 ? bytes : undefined
       if (this.start) return Buffer.alloc(0)
-      const mark = bytes.toString('hex', 0, 3)
-      const label = mark === 'efbbbf' ? 'utf-8' : /^(fffe|feff)/.test(mark) ? 'utf-16' : this.charset
+      const start = bytes.toString('hex', 0, 3)
+      const label = byteOrderMarks.find(([mark]) => start.startsWith(mark))?.[1] ?? this.charset
       if (label && /^(utf-?16|iso-2022-jp)/i.test(label) && iconv.encodingExists(label))
         this.transcoder = iconv.getDecoder(label)
       this.charset = this.transcoder ? 'utf-8' : label

@@ -16,6 +16,8 @@ const tag = new RegExp(`<(/?[a-z][a-z0-9]*)${attributes}`, 'iy')
 const closing = (name: string): RegExp => new RegExp(String.raw`</${name}(?:[\s/][^<>]*)?>`, 'gi')
 /** Elements whose content is not markup, or not the page's own. */
 const opaque = new Map(['title', 'script', 'style', 'svg', 'textarea', 'template'].map((name) => [name, closing(name)]))
+// Left open in a heading, one of these would swallow the elements that are kept after it.
+const notWords = /<!--.*?(?:-->|$)|<(script|style|svg|textarea|title)\b.*?(?:<\/\1>|$)|<[a-z][^<>]*$/gis
 const commentEnd = /--!?>/g
 
 const maxHeadingBytes = 4096
@@ -96,15 +98,21 @@ export class Skimmer {
     else if (name.endsWith('noscript')) this.inNoscript = name === 'noscript'
     else if (name === 'body' || name === '/head') this.inBody = true
     else if (!this.inNoscript && (name === 'h1' ? this.headings < maxHeadings : this.wantsTitled)) {
-      const content = html.slice(inside, inside + maxHeadingBytes)
-      const length = content.search(name === 'h1' ? /<\/h[1-6]/i : /<\/?(?:h[1-6]|div|p|ul)\b/i)
-      if (length < 0 && content.length < maxHeadingBytes && !last) return undefined
-      if (name === 'h1') this.headings++
-      else if (++this.titledElements === maxTitled) this.wantsTitled = false
-      const text = name === 'span' ? content.split(/<\/span/i, 1)[0] : content
-      if (length >= 0) this.keep(`${opening}${text?.slice(0, length)}</${name}>`)
+      return this.readHeading(name, opening, html.slice(inside, inside + maxHeadingBytes), last) ? inside : undefined
     }
     return inside
+  }
+
+  /** Returns false if the heading's end may be yet to come. */
+  private readHeading(name: string, opening: string, following: string, last: boolean): boolean {
+    const end = following.search(
+      name === 'h1' ? /<\/h[1-6]/i : name === 'span' ? /<\/span/i : /<\/?(?:h[1-6]|div|p|ul)\b/i,
+    )
+    if (end < 0 && following.length < maxHeadingBytes && !last) return false
+    if (name === 'h1') this.headings++
+    else if (++this.titledElements === maxTitled) this.wantsTitled = false
+    if (end >= 0) this.keep(`${opening}${following.slice(0, end).replace(notWords, '')}</${name}>`)
+    return true
   }
 
   private keep(element: string): void {

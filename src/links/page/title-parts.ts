@@ -49,5 +49,6 @@ export function looksLikeName(text: string): boolean {
   const words = text.split(' ')
   const isSmall = (word: string): boolean => /^\p{Ll}+$/u.test(word) && !/^(of|the|and|de|la|für|und)$/.test(word)
   if (weight(text) > 36 || words.length > 5 || /[?!,？！，。：“]|\d{4}/.test(text)) return false
+  if (!/\p{L}/u.test(text)) return false
   return words.length === 1 || !words.some(isSmall)
 }

@@ -27,7 +27,7 @@ const walls = {
     '(?:(?:http )?error:? )?(?:40[0134]|410|429|50[0234])(?: error)?|error|(?:oops\\W+)?something went wrong',
     '(?:(?:oops|sorry|(?:error )?[45]\\d\\d)\\W+)?(?:(?:this )?(?:page|file|article|site) )?(?:not found|does not exist|unavailable)',
     '(?:[45]\\d\\d\\W+)?(?:forbidden|unauthorized|bad gateway|too many requests|internal server error|service (?:temporarily )?unavailable)',
-    '(?:404\\W*)?(?:.{0,8}(?:页面|网页|文章|内容)(?:不存在|未找到|找不到了?|已删除|不见了|已被发布者删除)|找不到(?:页面|网页))|出错[了啦]|(?:参数|系统)错误',
+    '(?:404\\W*)?(?:.{0,8}(?:页面|网页|文章|内容)(?:不存在|未找到|找不到了?|已删除|不见了|已被发布者删除)|找不到(?:页面|网页))|此(?:内容|账号|帐号).{0,16}无法查看|链接已过期|出错[了啦]|(?:参数|系统)错误',
   ),
 }
 const gateHost = /^(?:consent|guce|accounts?|passport|login|signin|auth|sso|captcha|wappass)\./

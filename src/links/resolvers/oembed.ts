@@ -32,11 +32,13 @@ export function discoveredEndpoint(page: Page): URL | undefined {
 
 export const oembed: Resolver = {
   name: 'oembed',
-  title: ({ oembed }) => [asText(oembed?.title), asText(oembed?.author_name)],
-  // A post has no title. Its text is quoted in the markup that would embed it.
-  description: ({ oembed }) =>
-    asText(oembed?.description) ??
-    (oembed?.html && !oembed.title ? load(String(oembed.html).slice(0, 8192))('blockquote p').text() : undefined),
+  // A post has no title: its author stands for one, and its text is quoted in the markup that would embed it.
+  title: (page) =>
+    asText(page.oembed?.title) || (page.all('title').length > 0 ? undefined : asText(page.oembed?.author_name)),
+  description: ({ oembed }) => {
+    const embed = oembed?.title ? undefined : asText(oembed?.html)
+    return [asText(oembed?.description), embed && load(embed.slice(0, 4096))('blockquote p').text()]
+  },
   siteName: ({ oembed }) => asText(oembed?.provider_name),
   image: ({ oembed }) => [asText(oembed?.thumbnail_url), oembed?.type === 'photo' ? asText(oembed.url) : undefined],
 }
