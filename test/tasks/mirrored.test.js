@@ -88,15 +88,18 @@ t.test('a bare task in English leaves no holes, and the largest one fits', async
   }
 })
 
-t.test('a callback on many tasks does not wait for its cards, which all arrive', async (t) => {
-  const { ask, sync, mirror, drained } = await mirroredRoom(t)
-  const dingtalk = await standIn(t, startDingtalk)
-  await mirror(dingtalk.destination(), ['task.updated'])
-  await Promise.all(Array.from({ length: 60 }, (_, at) => ask({ number: `N${at}N` })))
-  t.same((await sync({ match: { type: 'deploy' }, status: 'approved' })).body, { matched: 60, changed: 60 })
-  await drained()
-  t.equal(new Set(dingtalk.text().match(/N\d+N/g)).size, 60)
-  t.same(dingtalk.refused, [])
+t.test('a callback does not wait for its cards, and more than the pace allows go in digests', async (t) => {
+  const { ask, sync, mirror } = await mirroredRoom(t)
+  const [lark, stuck] = [await standIn(t, startLark), await standIn(t, startDingtalk)]
+  stuck.rule = () => 'hang'
+  for (const platform of [lark, stuck]) await mirror(platform.destination(), ['task.updated'])
+  await Promise.all(Array.from({ length: 200 }, (_, number) => ask({ number })))
+  const body = { match: { type: 'deploy' }, status: 'rejected', opinion: 'Frozen' }
+  t.same((await sync(body)).body, { matched: 200, changed: 200 })
+  const digest = await until(() => lark.accepted.find(({ text }) => text.includes('条动态')))
+  t.match(digest.text, /【已驳回】deploy \d+ · System_Auto_Bot · Frozen/)
+  t.same([lark.refused, stuck.accepted], [[], []])
+  await stuck.close()
 })
 
 t.test('the Lark users whom a task names are told of approval and rejection', async (t) => {
