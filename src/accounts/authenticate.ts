@@ -9,7 +9,7 @@ import type { VerifyJwt } from './jwt.js'
 import { tokens, users } from './tables.js'
 import { refColumns, scriptAdmin } from './users.js'
 
-export type Authenticate = (token: string) => Promise<Actor>
+type Authenticate = (token: string) => Promise<Actor>
 
 const holderByHash = query((orm) =>
   orm

@@ -28,7 +28,7 @@ interface SignInCall {
   reply: FastifyReply
 }
 
-export interface Admitted {
+interface Admitted {
   user: UserRow
   token: string
 }

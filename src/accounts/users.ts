@@ -17,7 +17,7 @@ import { cleanUsername, foldName, nameColumns, systemUser } from './names.js'
 import { users } from './tables.js'
 
 export type UserRow = typeof users.$inferSelect
-export type NewUser = Pick<UserRow, 'name' | 'kind'> & Partial<UserRow>
+type NewUser = Pick<UserRow, 'name' | 'kind'> & Partial<UserRow>
 
 /** A user's name, rights or credentials changed: whoever holds an `Actor` of theirs should `refresh` it. */
 export const userChanged = topic<{ userId: string }>('user.changed')

@@ -2,7 +2,7 @@ import { type Static, Type } from '@sinclair/typebox'
 import { Id, Input, Name, Nullable, OneOf, PageLimit, Time, UserKind, UserRef } from './common.js'
 import type { RouteTable } from './route.js'
 
-export const passwordLength = { min: 8, max: 256 } as const
+const passwordLength = { min: 8, max: 256 } as const
 
 const Username = Type.String({
   minLength: 1,

@@ -14,6 +14,8 @@ t.test('a new room is private, has no events, and its members hear of it unasked
   await socket.next({ type: 'room.added', roomId: room.id })
   t.match(await bob.get(`/api/rooms/${room.id}`), { role: 'member', memberCount: 2, muted: null })
   t.equal((await ann.send(room, 'first')).seq, 1)
+  await ann.patch(`/api/rooms/${room.id}`, { name: 'Renamed' })
+  await socket.next({ type: 'room.changed', roomId: room.id })
   t.match(
     await outcome(ann, 'POST', '/api/rooms', { name: 'R', members: ['nobody'] }),
     /^404 There is no user "nobody"/,
