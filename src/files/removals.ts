@@ -36,8 +36,8 @@ export class Removals {
     platform.lifecycle.every(sweepMs, 'the sweep for files', () => this.sweepSoon())
   }
 
-  schedule(tx: Transaction, id: string, afterMs: number): Promise<void> {
-    return saveRemovals(tx, [{ id, dueAt: tx.now + afterMs }])
+  async schedule(tx: Transaction, id: string, afterMs: number): Promise<void> {
+    await saveRemovals(tx, [{ id, dueAt: tx.now + afterMs }])
   }
 
   async cancel(tx: Transaction, ids: string[]): Promise<void> {

@@ -1,10 +1,10 @@
-import { and, desc, eq, gt, isNull, lte } from 'drizzle-orm'
+import { and, eq, gt, isNull, lte } from 'drizzle-orm'
 import type { Actor } from '../platform/actor.js'
 import { param, query, statement, type Transaction } from '../platform/database/index.js'
 import type { Message } from '../protocol/messages.js'
 import { changeMessage, requireSenderOrModerator } from './change.js'
 import type { Context } from './context.js'
-import { bareMessage, type MessageRow, rowsByIds } from './load.js'
+import { bareMessage, type MessageRow, newestKey, rowsByIds } from './load.js'
 import { uncountMentions } from './mentions.js'
 import { storeReaction } from './reactions.js'
 import { messages, reactions } from './tables.js'
@@ -20,7 +20,6 @@ const emptyRows = statement((orm, dialect) =>
 const deleteReactions = statement((orm, dialect) =>
   orm.delete(reactions).where(dialect.among(reactions.messageId, 'ids')),
 )
-const newestKey = query((orm) => orm.select({ key: messages.key }).from(messages).orderBy(desc(messages.key)).limit(1))
 const sentBy = query((orm) =>
   orm
     .select({ id: messages.id, roomId: messages.roomId })
@@ -73,7 +72,7 @@ const scanStep = 1_000
 export async function eraseWrittenBy(context: Context, userId: string): Promise<void> {
   const { db } = context
   // An index by sender would cost every commit a page for each sender in it, so this rare job scans instead.
-  const last = (await newestKey.first(db))?.key ?? 0
+  const last = await newestKey(db)
   for (let after = 0; after < last; after += scanStep) {
     const found = await sentBy(db, { userId, after, upTo: after + scanStep })
     if (found.length === 0) {

@@ -21,6 +21,7 @@ import { storeNotice } from './store.js'
 import { markRead, startNewMembersRead } from './unread.js'
 
 export type { Extension, Sending } from './context.js'
+export { newestKey } from './load.js'
 export { readActivity, roomRead } from './unread.js'
 
 /** Methods that take an `actor` check that actor's rights. The others trust their caller. */

@@ -1,4 +1,4 @@
-import { eq, getTableColumns } from 'drizzle-orm'
+import { desc, eq, getTableColumns } from 'drizzle-orm'
 import { users } from '../accounts/tables.js'
 import type { Actor } from '../platform/actor.js'
 import type { Orm } from '../platform/database/driver.js'
@@ -40,6 +40,13 @@ export const rowsByIds = query((orm, dialect) => selectMessages(orm).where(diale
 const reactionsOf = query((orm, dialect) =>
   orm.select().from(reactions).where(dialect.among(reactions.messageId, 'ids')),
 )
+
+const newest = query((orm) => orm.select({ key: messages.key }).from(messages).orderBy(desc(messages.key)).limit(1))
+
+/** Roughly how many messages there have been, in all rooms. */
+export async function newestKey(from: Reader): Promise<number> {
+  return (await newest.first(from))?.key ?? 0
+}
 
 export const detailsOf = (row: Pick<MessageRow, 'details'>): Details => (row.details ? JSON.parse(row.details) : {})
 export const linksOf = (row: Pick<MessageRow, 'links'>): Link[] => (row.links ? JSON.parse(row.links) : [])

@@ -4,7 +4,8 @@ import type { AppError } from '../platform/errors.js'
 import type { Link } from '../protocol/links.js'
 import { cardChoices, plainLinks, withCards } from './cards.js'
 import type { Context, Sending } from './context.js'
-import { findOriginal, isExtended, type Ready, type Sent, storeMessages } from './store.js'
+import { findOriginal, type Sent } from './copies.js'
+import { isExtended, type Ready, storeMessages } from './store.js'
 import { checkText } from './text.js'
 
 export type Send = (actor: Sending['actor'], roomId: string, draft: Sending['draft']) => Promise<Sent>
@@ -21,8 +22,14 @@ export function createSend(context: Context): Send {
   })
   const storeBatch = (tx: Transaction, batch: Ready[]): Promise<(Sent | AppError)[]> =>
     storeMessages(context, tx, batch)
+  // A batch is checked as a whole before it is stored, and two messages must not both pass the check for one upload.
+  const storeEach: typeof storeBatch = async (tx, batch) => {
+    const results: (Sent | AppError)[] = []
+    for (const ready of batch) results.push(...(await storeBatch(tx, [ready])))
+    return results
+  }
   const store = ({ actor, roomId, draft }: Sending, links: Link[]): Promise<Sent> =>
-    db.writeBatched(storeBatch, { actor, roomId, draft, links }, [roomId])
+    db.writeBatched(draft.fileIds ? storeEach : storeBatch, { actor, roomId, draft, links }, [roomId])
 
   /** For each sender and room with messages that wait: settles once the last of them has joined the writer's queue. */
   const lanes = new Map<string, Promise<unknown>>()

@@ -1,7 +1,6 @@
-import { and, eq } from 'drizzle-orm'
 import { systemUser } from '../accounts/index.js'
 import type { Tail } from '../events/index.js'
-import { everyColumn, param, query, type Reader, statement, type Transaction } from '../platform/database/index.js'
+import { bulkInserter, query, type Transaction } from '../platform/database/index.js'
 import { AppError } from '../platform/errors.js'
 import { newId } from '../platform/ids.js'
 import { quoteOf } from '../protocol/apply-event.js'
@@ -9,7 +8,8 @@ import type { Link } from '../protocol/links.js'
 import type { Message, Quote } from '../protocol/messages.js'
 import { cardChoices, plainLinks } from './cards.js'
 import type { Context, Sending } from './context.js'
-import { bareMessage, type Details, detailsColumn, linkColumns, rowById, selectMessages, wholeMessage } from './load.js'
+import { findOriginal, originalOr, type Sent } from './copies.js'
+import { bareMessage, type Details, detailsColumn, linkColumns, type MessageRow, rowById } from './load.js'
 import { countMentions, findMentions, mayMention } from './mentions.js'
 import { messages, type readMarks } from './tables.js'
 import { ordinalAt, saveMarks } from './unread.js'
@@ -19,44 +19,31 @@ export interface Ready extends Sending {
   links: Link[]
 }
 
-export interface Sent {
-  message: Message
-  /** False when `message` is an earlier one with the same `clientId`. */
-  created: boolean
-}
-
 /** What one batch knows of a room, so that its messages share the look-ups. */
 interface OpenRoom {
   tail: Tail
   ordinal: number
-  admitted: Set<string>
-  /** Sending reads the room up to the message sent. */
-  marks: Map<string, typeof readMarks.$inferSelect>
+  /** How many of the batch's messages have been given a place past `tail` and `ordinal`. */
+  placed: number
+  /** The senders who may write, each with their new read mark: sending reads the room up to the message sent. */
+  senders: Map<string, typeof readMarks.$inferSelect | undefined>
 }
 
-const insertMessage = statement((orm) =>
-  orm.insert(messages).values(everyColumn(messages, 'key')).onConflictDoNothing(),
-)
-const rowByClientId = query((orm) =>
-  selectMessages(orm).where(
-    and(
-      eq(messages.clientId, param('clientId')),
-      eq(messages.senderId, param('senderId')),
-      eq(messages.roomId, param('roomId')),
-    ),
-  ),
-)
-
-/** The stored message of which this one is a copy. */
-export async function findOriginal(
-  context: Context,
-  from: Reader,
-  { actor, roomId, draft }: Sending,
-): Promise<Sent | undefined> {
-  if (!draft.clientId) return undefined
-  const row = await rowByClientId.first(from, { clientId: draft.clientId, senderId: actor.id, roomId })
-  return row && { message: await wholeMessage(context, from, row), created: false }
+/** A message that has passed its checks. */
+interface Entry {
+  ready: Ready
+  room: OpenRoom
+  row: Omit<MessageRow, 'key'>
+  details: Details
+  quote: Quote | undefined
+  /** Set once it is stored. A copy never is. */
+  message: Message | undefined
 }
+
+const insertRows = bulkInserter(messages, (insert) => insert.onConflictDoNothing(), 'key')
+const takeBack = query((orm, dialect) =>
+  orm.delete(messages).where(dialect.among(messages.id, 'ids')).returning({ id: messages.id }),
+)
 
 export function isExtended({ task, fileIds }: Sending['draft']): boolean {
   return task !== undefined || (fileIds !== undefined && fileIds.length > 0)
@@ -65,60 +52,68 @@ export function isExtended({ task, fileIds }: Sending['draft']): boolean {
 /** Stores the sends that share a commit, in order. */
 export async function storeMessages(context: Context, tx: Transaction, batch: Ready[]): Promise<(Sent | AppError)[]> {
   const open = new Map<string, OpenRoom>()
-  const results: (Sent | AppError)[] = []
+  const checked: (Entry | AppError)[] = []
   for (const ready of batch) {
     const { actor, roomId, draft } = ready
     let room = open.get(roomId)
-    let quote: Quote | undefined
     try {
       // Checked here and not only on arrival: the sender may have been removed or muted while the cards resolved.
-      if (!room?.admitted.has(actor.id)) await context.rooms.access(tx, actor, roomId, 'write')
-      if (draft.replyToId !== undefined) quote = await findQuote(tx, roomId, draft.replyToId)
+      if (!room?.senders.has(actor.id)) {
+        await context.rooms.access(tx, actor, roomId, 'write')
+        room ??= await openRoom(context, tx, roomId)
+        open.set(roomId, room)
+        room.senders.set(actor.id, undefined)
+      }
+      const quote = draft.replyToId === undefined ? undefined : await findQuote(tx, roomId, draft.replyToId)
       if (isExtended(draft)) for (const extension of context.extensions) await extension.check?.(tx, ready)
+      const mentions = mayMention(draft.text) ? await findMentions(tx, roomId, draft.text, ready.links) : undefined
+      checked.push(toEntry(ready, room, tx.now, mentions, quote))
     } catch (error) {
       if (!(error instanceof AppError)) throw error
-      // A copy of a stored message is acknowledged, though it would be refused if it were new.
-      results.push((await findReadableOriginal(context, tx, ready)) ?? error)
-      continue
+      checked.push(error)
     }
-    if (!room) {
-      room = await openRoom(context, tx, roomId)
-      open.set(roomId, room)
-    }
-    room.admitted.add(actor.id)
-    results.push(await insert(context, tx, room, ready, quote))
   }
+
+  await insert(
+    context,
+    tx,
+    checked.filter((each): each is Entry => !(each instanceof AppError)),
+  )
+  const marks = [...open.values()].flatMap((room) => [...room.senders.values()])
   await saveMarks(
     tx,
-    [...open.values()].flatMap((room) => [...room.marks.values()]),
+    marks.filter((mark) => mark !== undefined),
   )
+
+  const results: (Sent | AppError)[] = []
+  for (const each of checked) {
+    const ready = batch[results.length] as Ready
+    if (each instanceof AppError) results.push(await originalOr(each, context, tx, ready))
+    else if (each.message) results.push({ message: each.message, created: true })
+    else results.push((await findOriginal(context, tx, ready)) ?? seqTaken(each))
+  }
   return results
 }
 
 /** Stores a message from linkroom itself. Its links get no cards. */
 export async function storeNotice(context: Context, tx: Transaction, roomId: string, text: string): Promise<Message> {
-  const ready = {
-    actor: { ...systemUser, admin: false, confined: true },
-    roomId,
-    draft: { text },
-    links: plainLinks(text),
-  }
-  return (await insert(context, tx, await openRoom(context, tx, roomId), ready, undefined)).message
+  const actor = { ...systemUser, admin: false, confined: true }
+  const entry = toEntry(
+    { actor, roomId, draft: { text }, links: plainLinks(text) },
+    await openRoom(context, tx, roomId),
+    tx.now,
+  )
+  await insert(context, tx, [entry])
+  return entry.message ?? seqTaken(entry)
 }
 
-async function findReadableOriginal(context: Context, tx: Transaction, ready: Ready): Promise<Sent | undefined> {
-  try {
-    await context.rooms.access(tx, ready.actor, ready.roomId, 'read')
-  } catch (error) {
-    if (error instanceof AppError) return undefined
-    throw error
-  }
-  return findOriginal(context, tx, ready)
+function seqTaken({ row }: Entry): never {
+  throw new Error(`Seq ${row.seq} of room ${row.roomId} has a message and no event`)
 }
 
 async function openRoom({ events }: Context, tx: Transaction, roomId: string): Promise<OpenRoom> {
   const tail = await events.tail(tx, roomId)
-  return { tail, ordinal: await ordinalAt(tx, roomId, tail.seq), admitted: new Set(), marks: new Map() }
+  return { tail, ordinal: await ordinalAt(tx, roomId, tail.seq), placed: 0, senders: new Map() }
 }
 
 async function findQuote(tx: Transaction, roomId: string, id: string): Promise<Quote> {
@@ -127,55 +122,70 @@ async function findQuote(tx: Transaction, roomId: string, id: string): Promise<Q
   return quoteOf(bareMessage(row))
 }
 
-async function insert(
-  context: Context,
-  tx: Transaction,
-  room: OpenRoom,
-  ready: Ready,
-  quote: Quote | undefined,
-): Promise<Sent> {
-  const { actor, roomId, draft, links } = ready
+function toEntry(ready: Ready, room: OpenRoom, now: number, mentions?: Details['mentions'], quote?: Quote): Entry {
+  const { actor, roomId, draft } = ready
   const { noCards, noCardFor } = cardChoices(draft)
-  const details: Details = {
-    mentions: mayMention(draft.text) ? await findMentions(tx, roomId, draft.text, links) : undefined,
+  const details = {
+    mentions,
     attachments: draft.attachments,
     extended: isExtended(draft) || undefined,
     noCards,
     noCardFor,
   }
-  const stored = linkColumns(links)
+  const { links, awaitsCards } = linkColumns(ready.links)
   const row = {
     id: newId(),
     roomId,
-    seq: room.tail.seq + 1,
-    ordinal: room.ordinal + 1,
+    seq: 0,
+    ordinal: 0,
     senderId: actor.id,
     senderName: actor.name,
     senderKind: actor.kind,
     clientId: draft.clientId ?? null,
-    createdAt: tx.now,
+    createdAt: now,
     editedAt: null,
     editId: null,
     deletedAt: null,
     pinnedAt: null,
     replyToId: draft.replyToId ?? null,
-    awaitsCards: stored.awaitsCards,
+    awaitsCards,
     details: detailsColumn(details),
-    links: stored.links,
+    links,
     text: draft.text,
   }
-  // The unique index is what catches a repeated clientId, however the copies race.
-  if ((await insertMessage(tx, row)) === 0) {
-    const original = await findOriginal(context, tx, ready)
-    if (original) return original
-    throw new Error(`Seq ${row.seq} of room ${roomId} is taken`)
+  return { ready, room, row, details, quote, message: undefined }
+}
+
+/** Gives each entry the next place in its room. */
+function place(entries: Entry[]): Entry['row'][] {
+  for (const { room } of entries) room.placed = 0
+  return entries.map(({ room, row }) => {
+    row.seq = room.tail.seq + ++room.placed
+    row.ordinal = room.ordinal + room.placed
+    return row
+  })
+}
+
+async function insert(context: Context, tx: Transaction, entries: Entry[]): Promise<void> {
+  // The unique index is what catches a repeated clientId, however the copies race. Each one that it kept out has
+  // left a gap, so the others are taken back and placed again.
+  if ((await insertRows(tx, place(entries))) < entries.length) {
+    const taken = await takeBack(tx, { ids: JSON.stringify(entries.map(({ row }) => row.id)) })
+    const ids = new Set(taken.map(({ id }) => id))
+    return insert(
+      context,
+      tx,
+      entries.filter(({ row }) => ids.has(row.id)),
+    )
   }
-  room.ordinal = row.ordinal
-  room.marks.set(actor.id, { roomId, userId: actor.id, seq: row.seq, ordinal: row.ordinal })
-  const message = bareMessage(row, links, details)
-  if (quote) message.replyTo = quote
-  room.tail.append({ type: 'message.created', message })
-  if (details.mentions) await countMentions(tx, row)
-  if (details.extended) for (const extension of context.extensions) await extension.store?.(tx, ready, message)
-  return { message, created: true }
+  for (const entry of entries) {
+    const { ready, room, row, details, quote } = entry
+    const message = bareMessage(row, ready.links, details)
+    if (quote) message.replyTo = quote
+    entry.message = message
+    room.tail.append({ type: 'message.created', message })
+    room.senders.set(row.senderId, { roomId: row.roomId, userId: row.senderId, seq: row.seq, ordinal: row.ordinal })
+    if (details.mentions) await countMentions(tx, row)
+    if (details.extended) for (const extension of context.extensions) await extension.store?.(tx, ready, message)
+  }
 }

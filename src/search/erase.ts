@@ -1,10 +1,9 @@
 import type { EventLog } from '../events/index.js'
-import type { Extension } from '../messages/index.js'
+import { type Extension, newestKey } from '../messages/index.js'
 import { messages } from '../messages/tables.js'
 import { query } from '../platform/database/index.js'
 import type { Platform } from '../platform/index.js'
 import type { Engine } from './engines/engine.js'
-import { newestKey } from './keys.js'
 
 const checkMs = 1_000
 /** A purge costs a few microseconds for each stored message, so this keeps it to a thousandth of the server's time. */

@@ -1,4 +1,5 @@
-import { asc, desc, gte } from 'drizzle-orm'
+import { asc, gte } from 'drizzle-orm'
+import { newestKey } from '../messages/index.js'
 import { messages } from '../messages/tables.js'
 import { param, query, type Reader } from '../platform/database/index.js'
 import type { KeyRange } from './engines/engine.js'
@@ -6,7 +7,6 @@ import type { KeyRange } from './engines/engine.js'
 /** Keys follow time only roughly: servers' commits interleave, and clocks are set back. */
 const slack = 500
 
-const newest = query((orm) => orm.select({ key: messages.key }).from(messages).orderBy(desc(messages.key)).limit(1))
 const firstFrom = query((orm) =>
   orm
     .select({ createdAt: messages.createdAt })
@@ -15,10 +15,6 @@ const firstFrom = query((orm) =>
     .orderBy(asc(messages.key))
     .limit(1),
 )
-
-export async function newestKey(from: Reader): Promise<number> {
-  return (await newest.first(from))?.key ?? 0
-}
 
 /** Keys that cover the messages sent between two times. Bisection spares every send an index by time. */
 export async function keysBetween(from: Reader, since?: number, until?: number): Promise<KeyRange> {

@@ -23,6 +23,23 @@ t.test('a repeated clientId stores nothing twice', async (t) => {
   t.equal((await ann.get(path(room))).messages.length, 2)
 })
 
+t.test('copies among new messages in one commit leave no gaps', async (t) => {
+  const room = await ann.room([bob])
+  const socket = await ann.socket()
+  await socket.send(room, 'a', { clientId: 'a' })
+  socket.ws.send(
+    JSON.stringify(
+      [...'bacbdda'].map((text, n) => ({ type: 'send', id: `n${n}`, roomId: room.id, text, clientId: text })),
+    ),
+  )
+  await socket.next({ id: 'n6' })
+  t.same(
+    socket.items.slice(-7).map(({ seq }) => seq),
+    [2, 1, 3, 2, 4, 4, 1],
+  )
+  t.match((await bob.get('/api/rooms')).rooms[0], { unreadCount: 4, lastMessage: { text: 'd', seq: 4 } })
+})
+
 t.test('messages, tokens and clientIds outlast a restart', async (t) => {
   const before = await startApp(t)
   const user = await before.user('Ann')

@@ -91,30 +91,36 @@ export function inserter<T extends SQLiteTable>(
 
 const bulkSizes = [64, 16, 4, 1]
 
-/** Inserts any number of whole rows in few statements. `finish` may add an `onConflict…` clause with no parameters. */
-export function bulkInserter<T extends SQLiteTable>(
+/**
+ * Inserts any number of rows in few statements, and resolves to how many went in. `finish` may add an `onConflict…`
+ * clause with no parameters. The columns in `except` are left to the database.
+ */
+export function bulkInserter<T extends SQLiteTable, Except extends keyof T['$inferSelect'] = never>(
   table: T,
   finish: (insert: SQLiteInsertBase<T, 'async', unknown>) => Preparable = (insert) => insert,
-): (tx: Transaction, rows: readonly T['$inferSelect'][]) => Promise<void> {
-  const columns = Object.keys(getTableColumns(table))
+  ...except: Except[]
+): (tx: Transaction, rows: readonly Omit<T['$inferSelect'], Except>[]) => Promise<number> {
+  const slots = everyColumn(table, ...except)
+  const columns = Object.keys(slots)
   const sizes = bulkSizes.map((size) => ({
     size,
-    prepared: perConnection(({ connection }, name) => {
-      const insert = connection.orm.insert(table).values(Array(size).fill(everyColumn(table)))
-      return connection.prepareWrite(finish(insert).toSQL().sql, name)
-    }),
+    prepared: perConnection(({ connection }, name) =>
+      connection.prepareWrite(finish(connection.orm.insert(table).values(Array(size).fill(slots))).toSQL().sql, name),
+    ),
   }))
   return async (tx, rows) => {
     tx.effects++
     let done = 0
+    let inserted = 0
     for (const { size, prepared } of sizes) {
       while (rows.length - done >= size) {
         const values: unknown[] = []
         for (const end = done + size; done < end; done++) {
           for (const column of columns) values.push((rows[done] as Params)[column])
         }
-        await prepared(tx)(values)
+        inserted += await prepared(tx)(values)
       }
     }
+    return inserted
   }
 }
