@@ -35,6 +35,7 @@ export interface Platform {
 }
 
 export async function createPlatform(env: Env, settings: Settings, log: Logger): Promise<Platform> {
+  const secretKey = env.secret('LINKROOM_SECRET_KEY', 16)
   try {
     mkdirSync(settings.dataDir, { recursive: true, mode: 0o700 })
   } catch (error) {
@@ -52,7 +53,8 @@ export async function createPlatform(env: Env, settings: Settings, log: Logger):
     log,
     db,
     bus: new Bus(db.channel, lifecycle, log),
-    keys: loadKeys(env, settings.dataDir),
+    // Under the write lock, so that servers which start together on one folder make one key.
+    keys: await db.write(async () => loadKeys(secretKey, settings.dataDir)),
     lifecycle,
     metrics: new Registry(),
     server,

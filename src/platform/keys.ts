@@ -1,7 +1,6 @@
 import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from 'node:crypto'
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Env } from './env.js'
 
 export const keyFileName = 'secret.key'
 
@@ -48,8 +47,7 @@ export class Keys {
 }
 
 /** `LINKROOM_SECRET_KEY`, or else the data folder's key, which is made on first use. */
-export function loadKeys(env: Env, dataDir: string): Keys {
-  const given = env.secret('LINKROOM_SECRET_KEY', 16)
+export function loadKeys(given: string | undefined, dataDir: string): Keys {
   if (given) return new Keys(given)
   const file = join(dataDir, keyFileName)
   if (!existsSync(file)) {
