@@ -60,6 +60,8 @@ t.test('the title is the headline', async (t) => {
     ],
     ['<title>Version 3 is out - what is new</title>', 'Version 3 is out - what is new'],
     ['<title>全程四小时的北京-上海高铁</title>', '全程四小时的北京-上海高铁'],
+    ['<title>专栏 | 山谷里的十个故事</title>', '专栏 | 山谷里的十个故事'],
+    ['<title>Pricing | Daily Post</title>', 'Pricing', 'Daily Post'],
     [meta('og:title', 'Queen - Innuendo'), 'Queen - Innuendo'],
   ]
   for (const [html, title, siteName] of cases) t.same(await read(html), { title, ...(siteName && { siteName }) }, html)

@@ -1,5 +1,6 @@
 // A page's title is often its headline joined to a section and the site's name. A wrong cut misleads more than a long
 // title does, so a title is cut only on evidence, and is otherwise left whole.
+import { cjk } from '../find/host.js'
 import { fold } from './text.js'
 import { isPlaceholder, looksLikeName, type Part, titleParts, weight } from './title-parts.js'
 
@@ -85,7 +86,9 @@ function brandTail(parts: Part[], site: Part | undefined, branded: boolean): Par
   const isBrand = (part: Part): boolean => {
     if (part === site) return true
     if (!looksLikeName(part.text) || numbering.test(part.text)) return false
-    if (tail.length === 1 && (structural.test(mark) || siteWord.test(part.text))) return true
+    // A short page name may be outweighed by its site's. Before a bar, though, it may be a column's label.
+    const brief = part.text.split(' ').length <= 3 && !cjk.test(part.text)
+    if (tail.length === 1 && (mark === '_' || siteWord.test(part.text) || (brief && structural.test(mark)))) return true
     // A bare hyphen also joins the words of a Chinese headline.
     return weight(part.text) < headWeight && (part.after !== '-' || siteWord.test(last.text))
   }
