@@ -49,7 +49,7 @@ t.test('connect says why it cannot', async (t) => {
   await t.rejects(connect({ url: server.url }), { code: 'unauthorized' })
   await t.rejects(connect({ url: server.url, token: '' }), { code: 'unauthorized' })
   await t.rejects(connect({ url: `${server.url}/elsewhere`, token: ann.token }), { code: 'network', message: /404/ })
-  for (const url of [undefined, 'localhost:3000', 'http://a:b', `${server.url}?token=x`]) {
+  for (const url of [undefined, new URL(server.url).host, `${server.url}x`, `${server.url}?token=x`]) {
     await t.rejects(connect({ url, token: ann.token }), { code: 'invalid' })
   }
   await connectFor(t, `${server.url}/`, `${ann.token}\n`)

@@ -3,6 +3,7 @@ import { useEffect } from 'preact/hooks'
 import { Page } from '../kit/page.js'
 import { href, route } from '../router.js'
 import { say } from '../wording/language.js'
+import { t } from '../wording/shell.js'
 import { Channels } from './channels.js'
 import { Deliveries } from './deliveries.js'
 import { FailingHosts } from './failing-hosts.js'
@@ -11,8 +12,6 @@ import { Invitations } from './invitations.js'
 import { Mirroring } from './mirrors.js'
 import { People } from './people.js'
 import './admin.css'
-
-const title = say('Administration', '管理后台')
 
 const pages = [
   { path: 'people', label: say('People and bots', '成员与机器人'), View: People },
@@ -32,7 +31,7 @@ export function Admin(): VNode {
     document.querySelector('.tabs [aria-current=page]')?.scrollIntoView({ block: 'nearest', inline: 'center' })
   }, [shown])
   return (
-    <Page title={title} tabs={tabs}>
+    <Page title={t.admin} tabs={tabs}>
       <shown.View key={route.value.join('/')} />
     </Page>
   )

@@ -44,7 +44,7 @@ export async function openMirrorForm(destinations: Destination[], changed: () =>
     body: <Fields destinations={destinations} mirror={mirror} senders={senders} />,
     submit: mirror ? common.save : t.start,
     async onSubmit(values) {
-      const rule = ruleOf(values)
+      const rule = ruleOf(values, mirror?.filter.keywords)
       if (rule.events.length === 0) throw new Error(t.noEvents)
       const ends = { roomId: values.text('roomId'), destinationId: values.text('destinationId') }
       if (mirror) await api.request('PATCH /api/mirrors/:mirrorId', { params: { mirrorId: mirror.id }, body: rule })
@@ -54,13 +54,15 @@ export async function openMirrorForm(destinations: Destination[], changed: () =>
   })
 }
 
-function ruleOf(values: Values): Pick<Mirror, 'events' | 'filter' | 'mention'> {
+function ruleOf(values: Values, keywords: string[] = []): Pick<Mirror, 'events' | 'filter' | 'mention'> {
   const ifAny = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined)
+  // A keyword set through the API may hold a comma. Parted, it would let more messages out.
+  const untouched = values.text('keywords') === keywords.join(', ').trim()
   return {
     events: values.all('events'),
     filter: {
       hasLink: values.text('hasLink') ? values.text('hasLink') === 'true' : undefined,
-      keywords: ifAny(phrases(values.text('keywords'))),
+      keywords: ifAny(untouched ? keywords : phrases(values.text('keywords'))),
       senderIds: ifAny(values.all('senderIds')),
     },
     mention: {

@@ -11,7 +11,6 @@ export const words = {
   administrator: say('Administrator', '管理员'),
   created: say('Created', '创建时间'),
   destination: say('Destination', '目标'),
-  revoke: say('Revoke', '撤销'),
   room: say('Room', '房间'),
   rooms: say('Rooms', '房间'),
   shownOnce: say('Copy it now: it is not shown again.', '请立即复制，关闭后不再显示。'),
@@ -39,7 +38,11 @@ export function Cell({ detail, children }: { detail?: ComponentChildren; childre
 }
 
 export function RowMenu({ name, items }: { name: string; items: (MenuItem | false)[] }): VNode {
-  return <Button small icon="more" label={words.about(common.more, name)} onClick={(at) => openMenu(at, items)} />
+  return (
+    <span class="admin-menu">
+      <Button small icon="more" label={words.about(common.more, name)} onClick={(at) => openMenu(at, items)} />
+    </span>
+  )
 }
 
 /** Asks before something that cannot be undone. */

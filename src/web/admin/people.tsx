@@ -5,18 +5,18 @@ import { Avatar } from '../kit/avatar.js'
 import { Badge } from '../kit/badge.js'
 import { Button } from '../kit/button.js'
 import { showSecret } from '../kit/copy.js'
-import { openForm } from '../kit/dialog.js'
+import { openDialog, openForm } from '../kit/dialog.js'
 import { Checkbox, Field, Select } from '../kit/field.js'
 import { Section } from '../kit/page.js'
 import { Paged, usePages, useSettled } from '../kit/pages.js'
 import { Table } from '../kit/table.js'
 import { api, me } from '../session.js'
+import { Tokens } from '../settings/tokens.js'
 import { common } from '../wording/common.js'
 import { say } from '../wording/language.js'
 import { dateTime } from '../wording/time.js'
 import { invite } from './invitations.js'
 import { Cell, type Changes, confirmed, RowMenu, words } from './parts.js'
-import { openTokens } from './tokens.js'
 
 const t = {
   title: say('People and bots', '成员与机器人'),
@@ -36,7 +36,7 @@ const t = {
   external: say('Host application', '宿主应用'),
   disabled: say('Disabled', '已停用'),
   username: say('Username', '用户名'),
-  tokens: say('Tokens and sessions', '令牌与会话'),
+  tokens: say('Tokens and sessions', '令牌与登录会话'),
   reset: say('Reset password', '重置密码'),
   resetEffect: say(
     'They get a new password, and are signed out everywhere.',
@@ -109,7 +109,7 @@ export function People(): VNode {
 
 function Who({ account }: { account: Account }): VNode {
   return (
-    <div class="row">
+    <div class="admin-who">
       <Avatar user={account} small />
       <Cell detail={account.username ?? account.sub}>{account.name}</Cell>
     </div>
@@ -187,7 +187,7 @@ function Actions({ account, changed }: { account: Account } & Changes): VNode {
       name={name}
       items={[
         { label: common.edit, icon: 'edit', run: edit },
-        local && { label: t.tokens, icon: 'key', run: () => openTokens(words.about(t.tokens, name), account.id) },
+        local && { label: t.tokens, icon: 'key', run: () => openDialog(name, () => <Tokens account={account} />) },
         other && local && account.kind === 'person' && { label: t.reset, icon: 'retry', run: resetPassword },
         other &&
           !account.disabledAt &&
