@@ -1,12 +1,19 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { parseEnv } from 'node:util'
 import { decodeBuffer } from 'encoding-sniffer'
+import { OperatorError } from '../platform/errors.js'
+import { codeOf } from '../platform/log.js'
 
 export type Environment = Record<string, string | undefined>
 
 /** The process's environment, over what `./.env` sets. */
 export function readEnvironment(): Environment {
-  if (!existsSync('.env')) return process.env
-  const file = parseEnv(decodeBuffer(readFileSync('.env'), { defaultEncoding: 'utf-8' }))
-  return { ...file, ...process.env }
+  try {
+    return { ...parseEnv(decodeBuffer(readFileSync('.env'), { defaultEncoding: 'utf-8' })), ...process.env }
+  } catch (error) {
+    // A folder of that name is another tool's, such as a Python environment.
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'EISDIR') return process.env
+    throw new OperatorError(`Cannot read ${resolve('.env')} (${codeOf(error)}).`)
+  }
 }

@@ -4,7 +4,6 @@ import { join } from 'node:path'
 import { uploadsDirName } from '../files/index.js'
 import { databaseFileName } from '../platform/database/sqlite.js'
 import { OperatorError } from '../platform/errors.js'
-import { codeOf } from '../platform/log.js'
 
 /** The SQLite file of `dataDir`. Opening a mistyped folder would make an empty one, so it has to be there. */
 export function existingDatabase(dataDir: string): string {
@@ -20,10 +19,10 @@ export async function listUploads(dataDir: string): Promise<string[]> {
   return entries.filter((entry) => !entry.isDirectory()).map(({ name }) => name)
 }
 
-/** A failure of a disk or a database, as one line that opens with `what`. Any other error is a bug, and stays whole. */
+/** A failure of a disk or a database, as one line that opens with `what`. A `TypeError` is a bug, and stays whole. */
 export function explained(what: string, error: unknown): unknown {
-  if (!(error instanceof OperatorError) && !codeOf(error)) return error
-  return new OperatorError(`${what}: ${(error as Error).message.replace(/\.$/, '')}.`)
+  if (error instanceof TypeError || !(error instanceof Error)) return error
+  return new OperatorError(`${what}: ${error.message.replace(/\.$/, '')}.`)
 }
 
 export const counted = (count: number, noun: string): string =>

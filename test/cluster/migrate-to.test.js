@@ -12,10 +12,18 @@ import { mirrorTo, startRobot } from './support/robot.js'
 const postgres = await tempPostgres(t)
 const onSqlite = { LINKROOM_DATABASE_URL: undefined }
 const linkroom = (settings, ...args) => runCli(args, settings).exited
+
+/** As docs/scaling.md sets one up: the role owns it, and has no other right. */
+async function ownedDatabase(name) {
+  await ask(postgres.url, `create role ${name} login password '${name}'`)
+  await ask(postgres.url, `create database ${name} encoding 'UTF8' template template0 owner ${name}`)
+  return `postgres://${name}:${name}@${new URL(postgres.url).host}/${name}`
+}
+
 const rowsAt = (url) => withDatabase({ LINKROOM_DATABASE_URL: url }, rowsOf)
 
 t.test('an installation moves to PostgreSQL, and from there through pg_dump', async (t) => {
-  const url = await tempDatabase(t, postgres.url)
+  const url = await ownedDatabase('moved')
   const before = await startApp(t, onSqlite)
   const { ann, room, first, read } = await furnish(before)
   const seen = await read(before)
@@ -39,7 +47,7 @@ t.test('an installation moves to PostgreSQL, and from there through pg_dump', as
   await postgres.run('pg_dump', '--format=custom', `--file=${dump}`, url)
   const dumped = await read(server)
   await server.stop()
-  const settings = { ...server.settings, LINKROOM_DATABASE_URL: await tempDatabase(t, postgres.url) }
+  const settings = { ...server.settings, LINKROOM_DATABASE_URL: await ownedDatabase('restored') }
   const into = `--dbname=${settings.LINKROOM_DATABASE_URL}`
   await postgres.run('pg_restore', '--single-transaction', '--no-owner', into, dump)
   t.match(await linkroom(settings, 'new-epoch'), { code: 0 })

@@ -1,4 +1,14 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  chownSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { startApp, tempDir } from '../support/app.js'
@@ -108,6 +118,21 @@ t.test('what is not a whole backup is refused, and changes nothing', async (t) =
   t.match(await linkroom(settings, 'backup', good), refused(/not empty/))
   t.equal(readFileSync(join(good, 'SHA256SUMS'), 'utf8'), sums)
 })
+
+t.test(
+  "what root restores belongs to the data folder's owner",
+  { skip: process.getuid?.() !== 0 && 'not root' },
+  async (t) => {
+    const server = await startApp(t, onSqlite)
+    await furnish(server)
+    const [dir, data] = [tempDir(t), tempDir(t)]
+    await linkroom(server.settings, 'backup', dir)
+    chownSync(data, 4321, 4321)
+    t.match(await linkroom({ LINKROOM_DATA_DIR: data }, 'restore', dir), { code: 0 })
+    const owners = readdirSync(data, { recursive: true }).map((name) => statSync(join(data, name)).uid)
+    t.strictSame(owners, Array(5).fill(4321), 'the database, the key, the lock, and a file in its folder')
+  },
+)
 
 t.test('a backup that fails leaves nothing', async (t) => {
   const [data, dir] = [join(tempDir(t), 'data'), join(tempDir(t), 'backup')]

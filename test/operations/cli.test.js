@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { startApp, tempDir } from '../support/app.js'
@@ -21,6 +21,21 @@ t.test('a wrong command line gets one line that says what is wrong', async (t) =
     [['migrate-to', 'mysql://user:hunter2@127.0.0.1/chat'], /^linkroom: migrate-to takes a URL such as [^2]*$/],
   ]
   for (const [args, stderr] of cases) t.match(await linkroom(...args), { code: 1, stderr })
+})
+
+t.test('.env is read however it was saved, and the environment wins', async (t) => {
+  const text = '# 设置\nexport LINKROOM_HOST = "127.0.0.1" # here\n\nLINKROOM_DATA_DIR=数据\n'
+  const savings = [text, `\ufeff${text.replaceAll('\n', '\r\n')}`, Buffer.from(`\ufeff${text}`, 'utf16le')]
+  const cwd = tempDir(t)
+  const complaint = async (settings) => (await runCli(['new-epoch'], settings, { cwd }).exited).stderr
+  for (const saved of savings) {
+    writeFileSync(join(cwd, '.env'), saved)
+    t.match(await complaint({}), /no database in .*数据,/)
+  }
+  t.match(await complaint({ LINKROOM_DATA_DIR: 'other' }), /no database in .*other,/)
+  rmSync(join(cwd, '.env'))
+  mkdirSync(join(cwd, '.env'))
+  t.match(await complaint({}), /no database in .*data,/, 'a folder of that name is passed over')
 })
 
 t.test('new-epoch expires cursors, and is refused while a server runs', async (t) => {

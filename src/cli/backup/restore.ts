@@ -75,13 +75,24 @@ async function swap(staging: string, dataDir: string): Promise<string | undefine
   const outgoing = [...new Set([...database, uploadsDirName, ...incoming])].filter((name) =>
     existsSync(join(dataDir, name)),
   )
-  let aside: string | undefined
-  if (outgoing.length > 0) {
-    aside = await mkdtemp(join(dataDir, `before-restore-${new Date().toISOString().slice(0, 10)}-`))
-    for (const name of outgoing) await rename(join(dataDir, name), join(aside, name))
-    await syncFolders([aside, dataDir])
-  }
-  for (const name of incoming) await rename(join(staging, name), join(dataDir, name))
-  await syncFolders([dataDir])
+  const prefix = join(dataDir, `before-restore-${new Date().toISOString().slice(0, 10)}-`)
+  const aside = outgoing.length > 0 ? await mkdtemp(prefix) : undefined
+  await renameAll([
+    ...outgoing.map((name) => ({ from: join(dataDir, name), to: join(aside as string, name) })),
+    ...incoming.map((name) => ({ from: join(staging, name), to: join(dataDir, name) })),
+  ])
+  await syncFolders(aside ? [aside, dataDir] : [dataDir])
   return aside
+}
+
+/** All or none. A folder that is a mount point, for one, cannot be renamed. */
+async function renameAll([first, ...rest]: { from: string; to: string }[]): Promise<void> {
+  if (!first) return
+  await rename(first.from, first.to)
+  try {
+    await renameAll(rest)
+  } catch (error) {
+    await rename(first.to, first.from)
+    throw error
+  }
 }

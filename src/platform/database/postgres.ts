@@ -80,6 +80,8 @@ export async function migratePostgres(connectionString: string): Promise<void> {
     if (encoding !== 'UTF8') {
       throw new OperatorError(`The PostgreSQL database's encoding is ${encoding}. Create it with ENCODING 'UTF8'.`)
     }
+    // So that a server that hangs here does not keep the others from starting. PostgreSQL has it from release 14.
+    await client.query("select set_config(name, '30s', false) from pg_settings where name = 'idle_session_timeout'")
     await client.query("select pg_advisory_lock(hashtextextended('linkroom migrations', 0))")
     await migrate(drizzle(client), { ...migrationsOf('postgres'), migrationsSchema: 'public' })
     const { rows } = await client.query('select max(created_at) as newest from public.__drizzle_migrations')

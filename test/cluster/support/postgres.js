@@ -71,7 +71,10 @@ export async function startPostgres() {
     child.kill(signal)
     await closed
   }
-  process.on('exit', () => child.kill('SIGQUIT'))
+  const deleteFolder = () => rmSync(dir, { recursive: true, force: true, maxRetries: 5 })
+  // For a test that ends before its teardown.
+  const abandon = () => child.kill('SIGQUIT') && deleteFolder()
+  process.on('exit', abandon)
   await start()
   return {
     url,
@@ -82,7 +85,8 @@ export async function startPostgres() {
     log: () => log,
     async remove() {
       await end('SIGQUIT')
-      rmSync(dir, { recursive: true, force: true })
+      process.off('exit', abandon)
+      deleteFolder()
     },
   }
 }
