@@ -56,3 +56,37 @@ export async function openAs(page, app, { username }, path = '/') {
   await page.goto(`${app.url}/#${path}`)
   return page
 }
+
+export const button = (within, name) => within.getByRole('button', { name, exact: true })
+export const composer = (page) => page.locator('.composer textarea')
+
+/** The stored message that holds `text`, in the open room's history. */
+export const row = (page, text) =>
+  page.locator('.history [data-seq]').filter({ has: page.locator('.said > :not(.quote, header)', { hasText: text }) })
+
+/** Types and sends a message. */
+export async function write(page, text) {
+  await composer(page).fill(text)
+  await composer(page).press('Enter')
+}
+
+/** Presses one of a message's buttons, and then the item of the menu that it opens. */
+export async function act(message, name, item) {
+  await message.hover()
+  await button(message, name).click()
+  if (item) await choose(message.page(), item)
+}
+
+export const choose = (page, name) => page.getByRole('menuitem', { name, exact: true }).click()
+
+/** Fills in fields by their labels, and presses a button. */
+export async function submit(within, name, fields = {}) {
+  for (const [label, value] of Object.entries(fields)) await within.getByLabel(label, { exact: true }).fill(value)
+  await button(within, name).click()
+}
+
+/** Asserts that something comes to be on the page. */
+export const shown = (t, locator) => locator.waitFor().then(() => t.pass(`shows ${locator}`))
+
+/** Asserts that something goes from the page. */
+export const gone = (t, locator) => locator.waitFor({ state: 'hidden' }).then(() => t.pass(`hides ${locator}`))

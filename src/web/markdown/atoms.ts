@@ -28,14 +28,22 @@ export function splitAtoms(text: string, spans: readonly Span[]): (string | Atom
     pieces.push(text.slice(at, start), atom)
     at = end
   }
+  const sorted = [...spans].sort((a, b) => a.start - b.start)
+  const linkStarts = [...sorted.filter((span) => 'url' in span).map(({ start }) => start), text.length]
+  let nextLink = 0
   const takeCodeBefore = (limit: number): void => {
     for (; marks && marks.index < limit; marks = opening.exec(text)) {
-      const end = marks.index < at ? undefined : codeEnd(text, marks.index, marks[0])
-      if (end !== undefined) take({ start: marks.index, end, atom: codeOf(text.slice(marks.index, end), marks[0]) })
+      const start = marks.index
+      while ((linkStarts[nextLink] as number) < start) nextLink++
+      const end = start < at ? undefined : codeEnd(text, start, marks[0])
+      // The server finds no link in code, so what holds a link is not code.
+      if (end !== undefined && end <= (linkStarts[nextLink] as number)) {
+        take({ start, end, atom: codeOf(text.slice(start, end), marks[0]) })
+      }
       opening.lastIndex = Math.max(opening.lastIndex, at)
     }
   }
-  for (const span of [...spans].sort((a, b) => a.start - b.start)) {
+  for (const span of sorted) {
     if (span.start < at) continue
     const placed = place(text, span, at)
     takeCodeBefore(placed.start)

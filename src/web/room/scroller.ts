@@ -14,8 +14,8 @@ export class Scroller {
   readonly #view: HTMLElement
   readonly #room: OpenRoom
   readonly #observer = new ResizeObserver(() => this.settle())
-  /** The message that must not move, where it stood in the list, and how far that was below the top of the view. */
-  #anchor: { row: HTMLElement; top: number; offset: number } | undefined
+  /** The message that must not move, and where it stood in the list. */
+  #anchor: { row: HTMLElement; top: number } | undefined
   #lastTop = 0
   #goal: Goal | undefined
 
@@ -32,6 +32,9 @@ export class Scroller {
     const view = this.#view
     const { following, goal } = this.#room.timeline
     const anchor = this.#anchor
+    // The reader may have scrolled since the last scroll event. A list that shrank also pulls the view up, to its foot.
+    const from = this.#atFoot() ? Math.max(view.scrollTop, this.#lastTop) : view.scrollTop
+    if (from < this.#lastTop) following.value = false
     if (goal.peek() !== this.#goal) {
       this.#goal = goal.peek()
       this.#reach(this.#goal as Goal)
@@ -39,7 +42,7 @@ export class Scroller {
     } else if (following.peek()) {
       view.scrollTop = view.scrollHeight
     } else if (anchor?.row.isConnected && anchor.row.offsetTop !== anchor.top) {
-      view.scrollTop = anchor.row.offsetTop - anchor.offset
+      view.scrollTop = from + anchor.row.offsetTop - anchor.top
     }
     this.#look()
   }
@@ -55,9 +58,13 @@ export class Scroller {
     view.scrollTop = target ? target.offsetTop - view.clientHeight / (goal.to === 'message' ? 3 : 6) : view.scrollHeight
   }
 
-  #atEnd(): boolean {
+  #atFoot(): boolean {
     const { scrollHeight, scrollTop, clientHeight } = this.#view
-    return scrollHeight - scrollTop - clientHeight < endSlackPx && !this.#room.timeline.stretch.peek()?.newer
+    return scrollHeight - scrollTop - clientHeight < endSlackPx
+  }
+
+  #atEnd(): boolean {
+    return this.#atFoot() && !this.#room.timeline.stretch.peek()?.newer
   }
 
   #scrolled(): void {
@@ -76,7 +83,7 @@ export class Scroller {
     )
     // Not the first row if it can be helped: that one loses its heading when an older page joins it.
     const row = shown.find((each) => each.offsetTop >= scrollTop && each !== rows[0]) ?? shown[0]
-    this.#anchor = row && { row, top: row.offsetTop, offset: row.offsetTop - scrollTop }
+    this.#anchor = row && { row, top: row.offsetTop }
     this.#lastTop = scrollTop
     if (!row) return
     if (pageVisible.peek()) this.#room.see(Number(shown.at(-1)?.dataset.seq))
