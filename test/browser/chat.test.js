@@ -30,7 +30,7 @@ const listed = (page, name) => page.locator('.room-item', { has: page.getByText(
 const stored = async () => (await designer.get(`/api/rooms/${room.id}/messages`)).messages
 
 t.test('two people chat: presence, typing, Markdown, reply, react, edit, pin and delete', async (t) => {
-  await shown(t, one.getByText('2 online'))
+  for (const page of [one, two]) await shown(t, page.getByText('2 online'))
   await composer(one).pressSequentially('Ship **today**')
   await shown(t, two.getByText('Designer is typing…'))
   await composer(one).press('Enter')

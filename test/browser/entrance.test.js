@@ -27,7 +27,7 @@ t.test('first run: the printed link makes the administrator, who invites someone
   const { LINKROOM_ADMIN_TOKEN: _, ...settings } = await freshSettings(t)
   const server = await startServer(settings)
   t.teardown(() => server.kill())
-  const [link] = await until(() => server.output.stdout.match(/http:\S+\/#\/setup\/[\w-]+/))
+  const [link] = await until(() => server.output.stderr.match(/http:\S+\/#\/setup\/[\w-]+/))
 
   const page = await newPage(t, browser)
   const origins = new Set()
