@@ -108,7 +108,7 @@ function compileLayout(source: Json, layout: Layout, style: Style): Compiled {
   }
   const shape: Shape = { ...layout.shape, room: 'line' }
   return {
-    title: compile(title ?? { $en: layout.title.en, $zh: layout.title.zh }, shape, plain),
+    title: compile(title ?? { $en: layout.title.en, $zh: layout.title.zh }, shape, { ...plain, stringsOnly: true }),
     body: compile(body, shape, style.body, style.placeOf),
   }
 }

@@ -42,26 +42,34 @@ export const mirrors = sqliteTable(
   (table) => [index('mirrors_by_room').on(table.roomId)],
 )
 
+/** The columns that a delivery is given when it is queued. The database fills in the others. */
+export const newDeliveryColumns = () => ({
+  destinationId: text().notNull(),
+  /** Null for a personal notice or a report. */
+  mirrorId: text(),
+  roomId: text(),
+  /** The event's seq. In a report of expired deliveries, which has no room, their number. */
+  seq: integer().notNull(),
+  eventType: text().notNull(),
+  messageId: text(),
+  /**
+   * - `send`: to the destination.
+   * - `follow`: the same, but only if the message itself went there.
+   * - `update`: only as a change to the cards that show the message.
+   * - `personal`: to the users whom the message's task names.
+   */
+  mode: text({ enum: ['send', 'follow', 'update', 'personal'] }).notNull(),
+  createdAt: integer().notNull(),
+  /** When it took its status. */
+  since: integer().notNull(),
+})
+
 /** The outbox: one row for each event and destination. It points into the room's log and holds no text. */
 export const deliveries = sqliteTable(
   'deliveries',
   {
     id: integer().primaryKey({ autoIncrement: true }),
-    destinationId: text().notNull(),
-    /** Null for a personal notice or a report. */
-    mirrorId: text(),
-    roomId: text(),
-    /** The event's seq. In a report of expired deliveries, which has no room, their number. */
-    seq: integer().notNull(),
-    eventType: text().notNull(),
-    messageId: text(),
-    /**
-     * - `send`: to the destination.
-     * - `follow`: the same, but only if the message itself went there.
-     * - `update`: only as a change to the cards that show the message.
-     * - `personal`: to the users whom the message's task names.
-     */
-    mode: text({ enum: ['send', 'follow', 'update', 'personal'] }).notNull(),
+    ...newDeliveryColumns(),
     status: text({ enum: ['pending', 'sent', 'failed'] })
       .notNull()
       .default('pending'),
@@ -72,9 +80,6 @@ export const deliveries = sqliteTable(
     error: text(),
     /** The last refused attempts, as JSON. */
     history: text(),
-    createdAt: integer().notNull(),
-    /** When it took its status. */
-    since: integer().notNull(),
   },
   (table) => [
     index('deliveries_queue').on(table.destinationId, table.status, table.id),
@@ -94,6 +99,8 @@ export const parcels = sqliteTable('parcels', {
   quotedId: text(),
   /** The recipients that already have it, as JSON. */
   done: text().notNull(),
+  /** What the platform said of recipients that it skipped in those calls. */
+  skipped: text(),
 })
 
 /** The cards that a Lark app has sent and can still change. */

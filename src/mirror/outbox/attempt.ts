@@ -20,7 +20,7 @@ const insertCard = inserter(sentCards)
 const storeDone = statement((orm) =>
   orm
     .update(parcels)
-    .set({ done: param('done') })
+    .set({ done: param('done'), skipped: param('skipped') })
     .where(thisParcel),
 )
 
@@ -51,6 +51,7 @@ export async function attempt(context: Context, destinationId: string, parcelId:
   if (!target || !parcel?.contents) return undefined
   const contents = JSON.parse(parcel.contents) as Contents
   const done = new Set<string>(JSON.parse(parcel.done))
+  const skipped = new Set(parcel.skipped ? [parcel.skipped] : [])
   if (!target.url) return { outcome: unreadable, reached: false }
 
   async function proceeds(tx: Transaction): Promise<boolean> {
@@ -66,7 +67,8 @@ export async function attempt(context: Context, destinationId: string, parcelId:
       async record(tx, outcome) {
         if (outcome.kind !== 'sent') return
         for (const name of call.covers) done.add(name)
-        await storeDone(tx, { parcelId, done: JSON.stringify([...done]) })
+        if (outcome.error) skipped.add(outcome.error)
+        await storeDone(tx, { parcelId, done: JSON.stringify([...done]), skipped: [...skipped].join('; ') || null })
         if (!outcome.cardId || !contents.shows) return
         await insertCard(tx, { messageId: contents.shows, destinationId, cardId: outcome.cardId, sentAt: tx.now })
       },
@@ -82,7 +84,7 @@ export async function attempt(context: Context, destinationId: string, parcelId:
     if (outcome) outcomes.push(outcome)
     halted ||= !outcome || halts(outcome)
   })
-  const outcome = gravest(outcomes)
+  const outcome = gravest([{ kind: 'sent', error: parcel.skipped ?? undefined }, ...outcomes])
   const calledOff = outcomes.length < calls.length && !halts(outcome)
   return calledOff ? undefined : { outcome, reached: done.size > 0 }
 }

@@ -14,7 +14,8 @@ interface Terms {
 }
 
 /** A robot's other destinations wait out a throttle too, though not a quota, which an administrator may lift. */
-const maxHoldMs = 10 * 60_000
+const holdFor = (waitMs = 2_000): number => (waitMs <= 10 * 60_000 ? Math.ceil(waitMs) : 0)
+
 const maxErrorLength = 4_000
 
 export const unreadable: Outcome = {
@@ -45,7 +46,7 @@ export async function pacedCall(
     }
     const answer = await call.send(content)
     const outcome = { ...answer, error: answer.error && withoutSecrets(answer.error, target) } as Outcome
-    const holdMs = outcome.kind === 'throttled' ? Math.min(outcome.waitMs ?? 2_000, maxHoldMs) : 0
+    const holdMs = outcome.kind === 'throttled' ? holdFor(outcome.waitMs) : 0
     await db.write(async (tx) => {
       await release(tx, paces, place.slot, holdMs)
       await record?.(tx, outcome)

@@ -46,7 +46,7 @@ async function fix({ db }: Context, target: Target, composed: Composed, parcelId
       async (tx) => {
         await unbind(tx, { parcelId })
         if ((await bind(tx, { parcelId, ids })) !== items.length) throw withdrawn
-        await storeParcel(tx, { id: parcelId, destinationId: target.id, contents, quotedId, done: '[]' })
+        await storeParcel(tx, { id: parcelId, destinationId: target.id, contents, quotedId, done: '[]', skipped: null })
       },
       [lockOf(target.id)],
     )

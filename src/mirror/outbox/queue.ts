@@ -1,7 +1,8 @@
-import { and, asc, count, eq, min, ne, type SQL, sql } from 'drizzle-orm'
+import { and, asc, count, eq, getTableName, min, ne, type SQL, sql } from 'drizzle-orm'
+import { sqliteTable } from 'drizzle-orm/sqlite-core'
 import type { Dialect } from '../../platform/database/driver.js'
-import { everyColumn, param, query, statement, type Transaction } from '../../platform/database/index.js'
-import { deliveries, parcels } from '../tables.js'
+import { bulkInserter, param, query, statement, type Transaction } from '../../platform/database/index.js'
+import { deliveries, newDeliveryColumns, parcels } from '../tables.js'
 
 export type DeliveryRow = typeof deliveries.$inferSelect
 
@@ -13,17 +14,9 @@ export const toDestination = eq(deliveries.destinationId, param('destinationId')
 export const inParcel = eq(deliveries.parcelId, param('parcelId'))
 export const thisParcel = eq(parcels.id, param('parcelId'))
 
-const newRow = everyColumn(deliveries, 'id', 'status', 'parcelId', 'maxGroup', 'attempts', 'error', 'history')
-const insertRow = statement((orm) => orm.insert(deliveries).values(newRow))
-
-export type NewDelivery = Pick<
-  DeliveryRow,
-  'destinationId' | 'mirrorId' | 'roomId' | 'seq' | 'eventType' | 'messageId' | 'mode'
->
-
-export function insertDelivery(tx: Transaction, delivery: NewDelivery): Promise<number> {
-  return insertRow(tx, { ...delivery, createdAt: tx.now, since: tx.now })
-}
+const newDeliveries = sqliteTable(getTableName(deliveries), newDeliveryColumns())
+export type NewDelivery = typeof newDeliveries.$inferSelect
+export const insertDeliveries = bulkInserter(newDeliveries)
 
 /** A destination's queue, from its head. */
 export const waiting = query((orm) =>

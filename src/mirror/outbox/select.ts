@@ -10,7 +10,7 @@ import { cardTypeFor } from '../cards/index.js'
 import type { Context } from '../context.js'
 import { findTarget } from '../destination.js'
 import { destinations, mirrors } from '../tables.js'
-import { insertDelivery, type NewDelivery } from './queue.js'
+import { insertDeliveries, type NewDelivery } from './queue.js'
 
 export type Rule = Pick<Mirror, 'events' | 'filter' | 'mention'>
 type Mode = NewDelivery['mode']
@@ -72,14 +72,14 @@ export async function enqueue(context: Context, tx: Transaction, roomId: string,
   if (found.length === 0 && !events.some((event) => event.type === 'task.updated')) return
   const rules = found.map((mirror) => ({ ...mirror, rule: JSON.parse(mirror.rule) as Rule }))
   const opened = new Map<string, boolean>()
-  const woken = new Set<string>()
+  const rows: NewDelivery[] = []
+  const { now } = tx
   for (const event of events) {
     if (!isMirrored(event)) continue
     const messageId = 'message' in event ? event.message.id : null
-    const add = (destinationId: string, mirrorId: string | null, mode: Mode): Promise<number> => {
-      woken.add(destinationId)
+    const add = (destinationId: string, mirrorId: string | null, mode: Mode): void => {
       const { seq, type: eventType } = event
-      return insertDelivery(tx, { destinationId, mirrorId, roomId, seq, eventType, messageId, mode })
+      rows.push({ destinationId, mirrorId, roomId, seq, eventType, messageId, mode, createdAt: now, since: now })
     }
     const chosen = new Map<string, { id: string; mode: Mode }>()
     for (const { id, rule, to, kind } of rules) {
@@ -87,15 +87,16 @@ export async function enqueue(context: Context, tx: Transaction, roomId: string,
       const other = chosen.get(to)
       if (mode && (!other || precedence.indexOf(mode) < precedence.indexOf(other.mode))) chosen.set(to, { id, mode })
     }
-    for (const [to, { id, mode }] of chosen) await add(to, id, mode)
+    for (const [to, { id, mode }] of chosen) add(to, id, mode)
 
     const notify = event.type === 'task.updated' && event.message.task?.notify
     if (!notify || !cardTypeFor(event)?.personal) continue
     const to = notify.destinationId
     if (!opened.has(to)) opened.set(to, await isOpenTo(context, tx, to, roomId))
-    if (opened.get(to)) await add(to, null, 'personal')
+    if (opened.get(to)) add(to, null, 'personal')
   }
-  for (const destinationId of woken) tx.afterCommit(() => context.wake(destinationId))
+  await insertDeliveries(tx, rows)
+  for (const id of new Set(rows.map((row) => row.destinationId))) tx.afterCommit(() => context.wake(id))
 }
 
 async function isOpenTo({ keys }: Context, from: Reader, destinationId: string, roomId: string): Promise<boolean> {

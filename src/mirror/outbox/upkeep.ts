@@ -5,7 +5,7 @@ import { findTarget, lockOf } from '../destination.js'
 import { deliveries, parcels, sentCards } from '../tables.js'
 import { backlogMs, tellRooms } from './notices.js'
 import { forgetIdlePaces, idlePaces } from './pace.js'
-import { expiryReport, hasStatus, insertDelivery, toDestination } from './queue.js'
+import { expiryReport, hasStatus, insertDeliveries, toDestination } from './queue.js'
 
 const day = 24 * 3_600_000
 const keptMs = { sent: 7 * day, failed: 30 * day }
@@ -75,8 +75,8 @@ async function expire(context: Context, tx: Transaction, destinationId: string):
   await tellRooms(context, tx, target, roomIds, 'failed', 'gave up on what had waited a day')
   const showsCards = target.kind !== 'webhook' && (target.kind !== 'lark-app' || target.recipients.length > 0)
   if (showsCards && !(await addToReport(tx, { destinationId, count }))) {
-    const about = { mirrorId: null, roomId: null, messageId: null }
-    await insertDelivery(tx, { ...about, destinationId, seq: count, eventType: expiryReport, mode: 'send' })
+    const about = { mirrorId: null, roomId: null, messageId: null, createdAt: now, since: now }
+    await insertDeliveries(tx, [{ ...about, destinationId, seq: count, eventType: expiryReport, mode: 'send' }])
   }
   return count
 }

@@ -50,7 +50,7 @@ function checkedRule({ kind }: Target, { events, filter, mention }: Rule): strin
 export async function requireMirrorable({ rooms }: Context, from: Reader, roomId: string): Promise<void> {
   const room = await rooms.find(from, roomId)
   if (!room) throw new AppError('not_found', `There is no room ${quoted(roomId)}.`)
-  if (room.visibility === 'direct') throw new AppError('forbidden', 'A direct room cannot be mirrored.')
+  if (room.visibility === 'direct') throw new AppError('invalid', 'A direct room cannot be mirrored.')
 }
 
 export async function removeMirror(

@@ -55,6 +55,7 @@ function spliced(results: ReturnType<Render>[]): Json[] {
 }
 
 function compileObject(source: Node, site: Site): Render {
+  if (site.place.stringsOnly) throw new TemplateError('only strings can stand in a title or a list of paragraphs')
   const members = Object.entries(source).map(([key, value]): [string, Render] => {
     if (key.includes('${')) throw new TemplateError(`the key ${key} holds a placeholder`)
     const place = site.placeOf(key, source) ?? site.place

@@ -6,6 +6,8 @@ export interface Place {
   escape(text: string, midLine: boolean): string
   /** Whether `[label](url)` is a link here. */
   markup: boolean
+  /** Whether an object would mean nothing here. */
+  stringsOnly?: boolean
   /** Rewrites the template's own string before its placeholders are read. */
   prepare?(source: string): string
 }
@@ -40,6 +42,7 @@ const liveStart = /^(?:#|`(?=``)|[-+=](?=[-=\s]|$)|\d{1,9}[.)](?=\s|$))/
 /** DingTalk's handling of backslashes is uncertain, so they go only where a mark would otherwise act. */
 export const dingtalkMarkdown: Place = {
   markup: true,
+  stringsOnly: true,
   escape(text, midLine) {
     const liveBrackets = !inertBrackets(text)
     const lines = text.split(lineBreak).map((raw, index) => {
