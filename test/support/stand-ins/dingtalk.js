@@ -29,7 +29,7 @@ function checkBody(body) {
 const entities = { '&amp;': '&', '&lt;': '<', '&gt;': '>' }
 
 /** Markdown as a member reads it, and the links and images that are live in it. */
-function read(markdown) {
+export function readMarkdown(markdown) {
   const links = []
   const images = []
   const hidden = markdown.replace(/\\([!-/:-@[-`{-~])/g, (_, mark) => String.fromCharCode(0xf700 + mark.charCodeAt(0)))
@@ -82,7 +82,7 @@ export async function startDingtalk(settings = {}) {
     if (body.msgUuid) seen.add(body.msgUuid)
 
     const markdown = body.msgtype === 'markdown' || body.msgtype === 'actionCard'
-    const shown = markdown ? read(source) : { text: source, links: [], images: [] }
+    const shown = markdown ? readMarkdown(source) : { text: source, links: [], images: [] }
     if (markdown && /<[a-z/!]/i.test(part.title + source)) robot.flags.push('raw HTML')
     const named = [...(body.at?.atMobiles ?? []), ...(body.at?.atUserIds ?? [])]
     for (const id of named) if (!source.includes(`@${id}`)) robot.flags.push(`@${id} is not in the text`)
