@@ -140,14 +140,14 @@ CREATE TABLE "deliveries" (
 	"event_type" text NOT NULL,
 	"message_id" text,
 	"mode" text NOT NULL,
+	"created_at" bigint NOT NULL,
+	"since" bigint NOT NULL,
 	"status" text DEFAULT 'pending' NOT NULL,
 	"parcel_id" text,
 	"max_group" bigint,
 	"attempts" bigint DEFAULT 0 NOT NULL,
 	"error" text,
-	"history" text,
-	"created_at" bigint NOT NULL,
-	"since" bigint NOT NULL
+	"history" text
 );
 --> statement-breakpoint
 CREATE TABLE "destinations" (
@@ -189,7 +189,8 @@ CREATE TABLE "parcels" (
 	"destination_id" text NOT NULL,
 	"contents" text,
 	"quoted_id" text,
-	"done" text NOT NULL
+	"done" text NOT NULL,
+	"skipped" text
 );
 --> statement-breakpoint
 CREATE TABLE "sent_cards" (

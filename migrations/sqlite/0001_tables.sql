@@ -162,14 +162,14 @@ CREATE TABLE `deliveries` (
 	`event_type` text NOT NULL,
 	`message_id` text,
 	`mode` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`since` integer NOT NULL,
 	`status` text DEFAULT 'pending' NOT NULL,
 	`parcel_id` text,
 	`max_group` integer,
 	`attempts` integer DEFAULT 0 NOT NULL,
 	`error` text,
-	`history` text,
-	`created_at` integer NOT NULL,
-	`since` integer NOT NULL
+	`history` text
 );
 --> statement-breakpoint
 CREATE INDEX `deliveries_queue` ON `deliveries` (`destination_id`,`status`,`id`);--> statement-breakpoint
@@ -216,7 +216,8 @@ CREATE TABLE `parcels` (
 	`destination_id` text NOT NULL,
 	`contents` text,
 	`quoted_id` text,
-	`done` text NOT NULL
+	`done` text NOT NULL,
+	`skipped` text
 );
 --> statement-breakpoint
 CREATE TABLE `sent_cards` (
