@@ -21,7 +21,7 @@ type Part<Name extends string, Value> = [Value] extends [undefined]
 
 export type RequestOptions<K extends RouteKey> = Part<'params', Record<ParamNames<K>, string | number>> &
   Part<'query', QueryOf<K>> &
-  Part<'body', BodyOf<K>> & { signal?: AbortSignal }
+  Part<'body', BodyOf<K>> & { headers?: Record<string, string>; signal?: AbortSignal }
 
 type RequestArguments<K extends RouteKey> =
   Record<never, never> extends RequestOptions<K> ? [options?: RequestOptions<K>] : [options: RequestOptions<K>]
@@ -36,6 +36,7 @@ interface Parts {
   params?: Record<string, string | number>
   query?: object
   body?: unknown
+  headers?: Record<string, string>
   signal?: AbortSignal
 }
 
@@ -77,7 +78,7 @@ export class Api {
     return this.#json(await this.#fetch('POST /api/files', { query: { name }, body: file, signal }), signal)
   }
 
-  async #fetch(route: string, { params, query, body, signal }: Parts, timeoutMs?: number): Promise<Response> {
+  async #fetch(route: string, { params, query, body, headers, signal }: Parts, timeoutMs?: number): Promise<Response> {
     const [method, pattern = ''] = route.split(' ')
     const url = this.url + fillPath(pattern, params) + queryString(query)
     const json = body === undefined || body instanceof Blob ? undefined : JSON.stringify(body)
@@ -87,6 +88,7 @@ export class Api {
         headers: {
           ...(token && { authorization: `Bearer ${token}` }),
           ...(json && { 'content-type': 'application/json' }),
+          ...headers,
         },
         body: json ?? (body as Blob | undefined),
         signal: signal ?? (timeoutMs ? AbortSignal.timeout(timeoutMs) : undefined),

@@ -55,6 +55,11 @@ t.test('a file goes up, into a message, and comes down', async (t) => {
   await ann.send(room, '', { fileIds: [file.id] })
   const response = await api.fetch('GET /api/files/:fileId', { params: { fileId: file.id } })
   t.equal(await response.text(), '{"a": 1}')
+  const part = await api.fetch('GET /api/files/:fileId', {
+    params: { fileId: file.id },
+    headers: { range: 'bytes=1-3' },
+  })
+  t.equal(await part.text(), '"a"')
   await t.rejects(api.upload(Buffer.from('x')), { code: 'invalid' })
   await t.rejects(api.upload(new Blob([new Uint8Array(limits.uploadBytes + 1)])), { code: 'too_large' })
 })

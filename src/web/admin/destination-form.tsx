@@ -19,7 +19,6 @@ export const kindNames: Record<DestinationKind, string> = {
 }
 
 const t = {
-  add: say('New destination', '新建目标'),
   url: say('URL', '地址'),
   urlHint: say("Paste the robot's webhook URL.", '粘贴机器人的 Webhook 地址。'),
   originHint: say(
@@ -58,7 +57,7 @@ const t = {
 /** Adds a destination, or changes `destination`. */
 export function openDestinationForm(saved: (destination: Destination) => void, destination?: Destination): void {
   openForm({
-    title: destination ? words.about(common.edit, destination.name) : t.add,
+    title: destination ? words.about(common.edit, destination.name) : words.newDestination,
     body: <Fields destination={destination} />,
     submit: destination ? common.save : common.add,
     onSubmit: async (values) => saved(await (destination ? change(values, destination) : create(values))),

@@ -21,7 +21,6 @@ const t = {
     'The DingTalk robots, Lark bots and webhooks that rooms can be mirrored to.',
     '可以接收房间消息的钉钉机器人、飞书机器人或 Webhook。',
   ),
-  add: say('New destination', '新建目标'),
   none: say("Start here, with a robot's webhook URL.", '从这里开始：准备好机器人的 Webhook 地址。'),
   lastSent: say('Last sent', '最近发送'),
   test: say('Test', '测试'),
@@ -61,7 +60,7 @@ export function Destinations({ destinations, changed }: { destinations: Destinat
   }
   const add = (
     <Button kind="primary" icon="plus" onClick={() => openDestinationForm(added)}>
-      {t.add}
+      {words.newDestination}
     </Button>
   )
   return (

@@ -14,7 +14,6 @@ import { identifiers, phoneNumbers, phrases } from './pasted.js'
 import { RoomPicker } from './rooms.js'
 
 const t = {
-  add: say('Mirror a room', '同步房间'),
   edit: say('Edit the mirror', '编辑同步规则'),
   start: say('Start mirroring', '开始同步'),
   roomHint: say('Its members can see that it is mirrored.', '房间成员可以看到该房间已被同步。'),
@@ -23,8 +22,6 @@ const t = {
   filter: say('Only some messages', '只同步部分消息'),
   hasLink: say('Links', '链接'),
   anyLink: say('With or without', '不限'),
-  withLink: say('With a link', '包含链接'),
-  withoutLink: say('Without a link', '不含链接'),
   keywords: say('With any of these words', '包含任一关键词'),
   commas: say('Separate them with commas.', '多个请用逗号分隔。'),
   senders: say('From any of these senders', '来自任一发送者'),
@@ -40,7 +37,7 @@ const defaultEvents = ['message.created', 'task.updated']
 export async function openMirrorForm(destinations: Destination[], changed: () => void, mirror?: Mirror): Promise<void> {
   const senders = await Promise.all((mirror?.filter.senderIds ?? []).map(findUser))
   openForm({
-    title: mirror ? t.edit : t.add,
+    title: mirror ? t.edit : words.mirrorRoom,
     body: <Fields destinations={destinations} mirror={mirror} senders={senders} />,
     submit: mirror ? common.save : t.start,
     async onSubmit(values) {
@@ -124,8 +121,8 @@ function Fields({ destinations, mirror, senders }: FieldsProps): VNode {
           name="hasLink"
           options={[
             ['', t.anyLink],
-            ['true', t.withLink],
-            ['false', t.withoutLink],
+            ['true', words.withLink],
+            ['false', words.withoutLink],
           ]}
           initial={String(filter.hasLink ?? '')}
         />

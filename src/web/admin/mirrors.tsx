@@ -16,11 +16,8 @@ import { roomName } from './rooms.js'
 const t = {
   title: say('Mirrors', '同步规则'),
   hint: say('Which rooms go to which destination.', '哪些房间同步到哪个目标。'),
-  add: say('Mirror a room', '同步房间'),
   none: say('No room is mirrored yet.', '还没有同步任何房间。'),
   events: say('Sends', '同步内容'),
-  withLink: say('With a link', '包含链接'),
-  withoutLink: say('Without a link', '不含链接'),
   keywords: say('Keywords', '关键词'),
   senders: say('Senders', '指定发送者'),
   mentions: say('With mentions', '会 @ 成员'),
@@ -69,7 +66,7 @@ function Mirrors({
   }
   const add = (
     <Button icon="plus" onClick={() => openMirrorForm(destinations, changed)}>
-      {t.add}
+      {words.mirrorRoom}
     </Button>
   )
   return (
@@ -93,7 +90,7 @@ function Mirrors({
 
 function conditions({ filter: { hasLink, keywords, senderIds }, mention }: Mirror): string {
   return [
-    hasLink !== undefined && (hasLink ? t.withLink : t.withoutLink),
+    hasLink !== undefined && (hasLink ? words.withLink : words.withoutLink),
     keywords?.length && words.about(t.keywords, keywords.join(words.separator)),
     senderIds?.length && words.about(t.senders, String(senderIds.length)),
     (mention.all || mention.mobiles?.length || mention.userIds?.length) && t.mentions,
