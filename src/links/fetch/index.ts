@@ -1,6 +1,6 @@
 import type { CookieJar } from 'tough-cookie'
 import type { Env } from '../../platform/env.js'
-import { type AddressPolicy, createOutbound, type Lookup, type Outbound } from '../../platform/outbound/index.js'
+import { type AddressPolicy, createOutbound, type Outbound } from '../../platform/outbound/index.js'
 import { NoCard } from '../no-card.js'
 import type { PreviewSettings } from '../settings.js'
 import { Exchange, type Head, header, type OnHead } from './exchange.js'
@@ -39,10 +39,9 @@ export class Fetcher {
     env: Env,
     private readonly settings: PreviewSettings,
     private readonly isOwnUrl: (url: URL) => boolean,
-    lookup?: Lookup,
   ) {
     this.policy = previewPolicy(settings)
-    this.outbound = createOutbound(env, this.policy, lookup)
+    this.outbound = createOutbound(env, this.policy)
     this.slots = new Slots(settings.fetches, settings.fetchesPerHost)
   }
 

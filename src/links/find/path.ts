@@ -4,6 +4,7 @@ import { cjk } from './host.js'
 // White space, invisible marks, full-width and typographic punctuation, and emoji (a keycap begins with its digit).
 const stop =
   /[\s\p{Cc}\p{Cs}<>`«»\u061c\u200b\u200e\u200f\u2014\u2018-\u201f\u2026\u202a-\u202e\u2060-\u2069\u3001-\u3004\u3008-\u3020\ufe10-\ufe6f\uff01-\uff0f\uff1a-\uff20\uff3b-\uff40\uff5b-\uff65\uffe0-\uffe6\p{Extended_Pictographic}\p{Regional_Indicator}]|[\d#*]?\ufe0f/uy
+const plain = /(?:(?!https?:|\d\ufe0f)[a-z\d])+/iy
 const nextLink = /(?<![=/])https?:\/\/|[,;]www\./iy
 const closerOf = new Map([
   ['(', ')'],
@@ -21,6 +22,12 @@ export function pathEnd(text: string, start: number, hostEnd: number): number {
   let cjkMayFollow = false
   let at = hostEnd
   while (at < text.length) {
+    const plainEnd = matchEnd(plain, text, at)
+    if (plainEnd) {
+      at = plainEnd
+      cjkMayFollow = false
+      continue
+    }
     const char = String.fromCodePoint(text.codePointAt(at) as number)
     if (matchEnd(stop, text, at) || matchEnd(nextLink, text, at) || closesWrapper(opener, char, text[at + 1])) break
     if (char > '\u1000' && cjk.test(char)) {
