@@ -7,7 +7,7 @@ import { readPreviewSettings } from './settings.js'
 import { parseTarget, withHttpFallback } from './target.js'
 import { type Outcome, Unfurling } from './unfurl.js'
 
-export interface Explanation {
+interface Explanation {
   outcome: Outcome
   /** The pages asked for, in order. */
   trail: URL[]

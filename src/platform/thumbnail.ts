@@ -1,7 +1,7 @@
 import pLimit from 'p-limit'
 import type sharp from 'sharp'
 
-export interface Thumbnail {
+interface Thumbnail {
   bytes: Buffer
   contentType: 'image/jpeg' | 'image/png'
   /** Of the source, as it is shown: after any rotation that its metadata asks for. */

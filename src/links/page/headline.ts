@@ -11,7 +11,7 @@ export interface Evidence {
   headings(): string[]
 }
 
-export interface Split {
+interface Split {
   headline: string
   siteName?: string
   /** False while a heading further down the page could still change the answer. */

@@ -10,7 +10,7 @@ import { readProxies } from './proxies.js'
 export { type HostPattern, parseHostPattern } from './host-pattern.js'
 export { type Address, type AddressPolicy, bareHost, notLinkLocal, RefusedAddressError } from './policy.js'
 
-export type Lookup = (name: string) => Promise<LookupAddress[]>
+type Lookup = (name: string) => Promise<LookupAddress[]>
 
 export interface Outbound {
   /** Follows no redirect. A request that the policy forbids fails with `RefusedAddressError`. */

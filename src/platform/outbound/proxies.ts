@@ -4,7 +4,7 @@ import type { Env } from '../env.js'
 import { parseHostPattern } from './host-pattern.js'
 import { bareHost, parseAddress } from './policy.js'
 
-export interface Proxies {
+interface Proxies {
   /** Undefined where the target is reached directly. */
   pick(target: URL): Dispatcher | undefined
   close(): Promise<unknown>
