@@ -2,9 +2,9 @@ import type { Me } from '../protocol/accounts.js'
 import type { RoomEvent } from '../protocol/events.js'
 import type { Unread } from '../protocol/message-routes.js'
 import type { Draft, Edit, Message } from '../protocol/messages.js'
+import { newId } from '../protocol/ordered-id.js'
 import type { Acks, ServerItem } from '../protocol/socket.js'
 import { Api, type ApiOptions } from './api.js'
-import { newClientId } from './client-id.js'
 import { Connection, type ConnectionState } from './connection.js'
 import { type ClientEvents, Emitter } from './emitter.js'
 import { LinkroomError } from './error.js'
@@ -78,7 +78,7 @@ export class Client extends Api {
     const { messageId, seq } = await this.#outbox.add('send', {
       ...draft,
       roomId,
-      clientId: draft.clientId ?? newClientId(),
+      clientId: draft.clientId ?? newId(),
     })
     return { messageId, seq }
   }

@@ -18,6 +18,7 @@ let waitingToFlush: Connection[] = []
 /** One client's socket: who it is, and what waits to be written to it. */
 export class Connection {
   actor: Actor | undefined
+  byCookie = false
   readonly subscriptions = new Map<string, Subscription>()
   /** Commands taken and not yet answered. */
   inFlight = 0

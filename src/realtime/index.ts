@@ -1,4 +1,3 @@
-import type { Socket } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import websocket from '@fastify/websocket'
 import type { FastifyRequest } from 'fastify'
@@ -7,7 +6,6 @@ import type { WebSocket } from 'ws'
 import type { Accounts } from '../accounts/index.js'
 import type { EventLog } from '../events/index.js'
 import type { Messages } from '../messages/index.js'
-import type { Actor } from '../platform/actor.js'
 import { AppError } from '../platform/errors.js'
 import type { Platform } from '../platform/index.js'
 import { closeCode } from '../protocol/errors.js'
@@ -75,13 +73,14 @@ export async function createRealtime(platform: Platform, features: Features): Pr
     sessions.remove(connection)
   }
 
-  function accept(ws: WebSocket, socket: Socket, actor: Actor | undefined): void {
+  function accept(ws: WebSocket, { socket, actor, headers }: FastifyRequest): void {
     const connection = new Connection(ws, socket)
     connections.set(ws, connection)
     // ws closes the socket itself, with the fitting code. The plugin's listener would keep the whole request alive.
     ws.removeAllListeners('error').on('error', ignore).on('message', onMessage).on('pong', onPong).on('close', onClose)
     if (actor) sessions.signIn(connection, actor)
     else connection.deadline = setTimeout(closeAnonymous, Math.min(authWaitMs, heartbeatMs), connection)
+    connection.byCookie = actor !== undefined && headers.authorization === undefined
   }
 
   async function admit(request: FastifyRequest): Promise<void> {
@@ -121,7 +120,7 @@ export async function createRealtime(platform: Platform, features: Features): Pr
     handler: () => {
       throw new AppError('invalid', '/ws takes WebSocket connections. A proxy must pass on the Upgrade header.')
     },
-    wsHandler: (ws, request) => accept(ws, request.socket, request.actor),
+    wsHandler: accept,
   })
 
   bus.onResync(() => sessions.refreshAll())

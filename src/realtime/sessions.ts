@@ -48,11 +48,16 @@ export class Sessions {
   /** Signs a socket in, or renews its credential. */
   signIn(connection: Connection, actor: Actor, id?: CommandId): void {
     if (connection.actor && connection.actor.id !== actor.id) {
-      throw new AppError('forbidden', 'A socket cannot change its user. Open another.')
+      // A browser adds its cookie unasked, so a page that brings a token of its own may overrule it.
+      if (!connection.byCookie || connection.subscriptions.size > 0) {
+        throw new AppError('forbidden', 'A socket cannot change its user. Open another.')
+      }
+      this.remove(connection)
     }
+    connection.byCookie = false
     if (!connection.open) return
     const sockets = this.byUser.get(actor.id) ?? new Set()
-    if (!connection.actor && sockets.size >= maxSocketsPerUser && this.platform.settings.rateLimit) {
+    if (!sockets.has(connection) && sockets.size >= maxSocketsPerUser && this.platform.settings.rateLimit) {
       connection.close(closeCode.tooManySockets, `A user can have ${maxSocketsPerUser} sockets at most.`)
       return
     }

@@ -54,6 +54,22 @@ t.test('a socket authenticates by header or by its first command', async (t) => 
   t.match(await socket.command({ type: 'auth', token: bob.token }), { code: 'forbidden' })
 })
 
+t.test("a page's own token overrules the cookie that its browser adds", async (t) => {
+  const login = await server.admin.post(`/api/users/${eve.id}/password`, { username: 'eve' })
+  const { headers } = await server.anonymous.call(
+    'POST',
+    '/api/session',
+    { ...login, cookie: true },
+    { origin: server.url },
+  )
+  const cookie = String(headers['set-cookie']).split(';')[0]
+  const socket = await openSocket(server.url, { headers: { cookie, origin: server.url } })
+  t.match(await socket.next({ type: 'ready' }), { user: { id: eve.id } })
+  t.match(await socket.command({ type: 'auth', token: bob.token }), { type: 'ready', user: { id: bob.id } })
+  t.match(await socket.subscribe(await eve.room()), { code: 'not_found' })
+  t.match(await socket.command({ type: 'auth', token: ann.token }), { code: 'forbidden' })
+})
+
 t.test('bad input gets an error that names the cause, and the connection carries on', async (t) => {
   const room = await ann.room()
   const hidden = await eve.room()

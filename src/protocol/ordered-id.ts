@@ -5,10 +5,13 @@ let counter = 0
 let prefix = ''
 let tag: string | undefined
 
-/** A unique `clientId` that sorts after all made here before it. The server indexes ordered ones much faster. */
-export function newClientId(): string {
+/**
+ * An id that sorts after all that this process has made, so that index inserts land on one page. It is unique among
+ * processes, and guessable: it must never grant access.
+ */
+export function newId(): string {
   // Unlike `randomUUID`, `getRandomValues` is there on pages served over plain HTTP.
-  tag ??= (crypto.getRandomValues(new BigUint64Array(1))[0] as bigint).toString(36)
+  tag ??= (crypto.getRandomValues(new BigUint64Array(1))[0] as bigint).toString(36).padStart(10, '0').slice(-10)
   const now = Date.now()
   if (now > lastMs || counter === counterLimit) {
     lastMs = Math.max(now, lastMs + 1)
