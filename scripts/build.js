@@ -1,5 +1,5 @@
 // Compiles src/ to dist/. Types are checked by `npm run typecheck`, not here.
-import { chmodSync, readdirSync, rmSync } from 'node:fs'
+import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'esbuild'
 import { buildWeb } from './build-web.js'
@@ -19,5 +19,4 @@ await build({
   target: 'es2023',
   logLevel: 'warning',
 })
-chmodSync(join(dist, 'cli/main.js'), 0o755)
 await buildWeb(join(src, 'web'), join(dist, 'web'))

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { parseArgs } from 'node:util'
 import { Env } from '../platform/env.js'
 import { OperatorError } from '../platform/errors.js'

@@ -1,4 +1,4 @@
-import { existsSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import t from 'tap'
@@ -34,6 +34,16 @@ t.test('the first start needs no settings, and prints a one-time way in', async 
   )
   t.match(await refusal({ LINKROOM_PORT: 'eighty' }), /LINKROOM_PORT must be a whole number/)
 })
+
+t.test(
+  'the thread pool has room for stalled look-ups',
+  { skip: !existsSync('/proc') && 'there is no /proc' },
+  async (t) => {
+    const server = await startServer({ LINKROOM_PORT: '0', LINKROOM_DATA_DIR: tempDir(t) })
+    t.teardown(() => server.kill())
+    t.ok(readdirSync(`/proc/${server.child.pid}/task`).length > 64)
+  },
+)
 
 t.test('a bad setting is named', async (t) => {
   for (const [name, value] of [
@@ -73,7 +83,9 @@ t.test('/docs describes every route', async (t) => {
   const { anonymous } = await startApp(t)
   const { paths } = await anonymous.get('/docs/json')
   const described = Object.entries(paths).flatMap(([path, methods]) =>
-    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path.replace(/\{(\w+)\}/g, ':$1')}`),
+    Object.keys(methods).map(
+      (method) => `${method.toUpperCase()} ${path.replace(/\{(\w+)\}/g, ':$1').replace('{*}', '*')}`,
+    ),
   )
   t.same(described.sort(), Object.values(routeGroups).flatMap(Object.keys).sort())
   t.match(paths['/api/rooms/{roomId}/messages'].post.requestBody.content['application/json'].schema.required, ['text'])

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { join } from 'node:path'
 import { api } from './api.js'
 
-export const cli = join(import.meta.dirname, '../../dist/cli/main.js')
+export const cli = join(import.meta.dirname, '../../bin/linkroom.cjs')
 
 /** Options for `startServer` under which `ask(question)` reaches `probe.js`. */
 export const probed = { ipc: true, nodeFlags: ['--expose-gc', '--import', new URL('./probe.js', import.meta.url).href] }

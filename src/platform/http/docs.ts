@@ -24,7 +24,7 @@ export function successStatus(spec: RouteSpec): number {
 
 /** A route's entry in the OpenAPI document. */
 export function openApiEntry(path: string, group: string, spec: RouteSpec): FastifySchema {
-  const names = Array.from(path.matchAll(/:(\w+)/g), (match) => match[1])
+  const names = Array.from(path.matchAll(/:(\w+)|\*/g), (match) => match[1] ?? '*')
   return {
     tags: [group],
     summary: spec.access === 'admin' ? `${spec.summary} (admin)` : spec.summary,
