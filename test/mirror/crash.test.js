@@ -4,6 +4,9 @@ import { startServer } from '../support/process.js'
 import { startDingtalk } from '../support/stand-ins/index.js'
 import { numbered, numbersIn, standIn, upTo, withMirrors } from './support.js'
 
+// On PostgreSQL, each test waits out a dead server's lease.
+t.setTimeout(120_000)
+
 async function serve(t, settings) {
   const server = await startServer(settings)
   t.teardown(() => server.kill())

@@ -33,7 +33,7 @@ export async function withMirrors(server) {
       change: (change) => admin.patch(path, change),
       /** Resolves to the destination once it is in `state`. */
       reaches: (state) => until(() => admin.get(path).then((now) => now.state === state && now), `state ${state}`),
-      drained: () => until(async () => (await deliveries('pending')).length === 0, 'an empty queue'),
+      drained: () => until(async () => (await admin.get(path)).pending === 0, 'an empty queue'),
       async notices() {
         const { messages } = await ann.get(`/api/rooms/${room.id}/messages?limit=200`)
         return messages.filter(({ sender }) => sender.id === 'linkroom').map(({ text }) => text)

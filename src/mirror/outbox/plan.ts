@@ -1,4 +1,4 @@
-import { and, isNull } from 'drizzle-orm'
+import { and, isNull, ne } from 'drizzle-orm'
 import { everyColumn, param, statement } from '../../platform/database/index.js'
 import { AppError } from '../../platform/errors.js'
 import { newId } from '../../platform/ids.js'
@@ -10,7 +10,7 @@ import { type Composed, type Contents, composeDigest, composeOne, drawnFor } fro
 import { isMergeable, loadItems } from './items.js'
 import { readUsage, waitFor } from './pace.js'
 import { cardGapMs, choose } from './policy.js'
-import { type DeliveryRow, findParcel, hasStatus, inParcel, membersOf, waiting } from './queue.js'
+import { type DeliveryRow, findParcel, inParcel, membersOf, waiting } from './queue.js'
 
 /** What to do next for a destination. Undefined when its queue is empty. */
 export type Step = { parcelId: string } | { waitMs: number } | undefined
@@ -22,11 +22,14 @@ const recheckMs = 500
 const again = { waitMs: 0 }
 
 const unbind = statement((orm) => orm.update(deliveries).set({ parcelId: null }).where(inParcel))
+// Asked for `status = 'pending'`, SQLite would walk the whole queue by that index and not look up the ids.
 const bind = statement((orm, dialect) =>
   orm
     .update(deliveries)
     .set({ parcelId: param('parcelId') })
-    .where(and(dialect.among(deliveries.id, 'ids', 'bigint'), hasStatus('pending'), isNull(deliveries.parcelId))),
+    .where(
+      and(dialect.among(deliveries.id, 'ids', 'bigint'), ne(deliveries.status, 'failed'), isNull(deliveries.parcelId)),
+    ),
 )
 const storeParcel = statement((orm) =>
   orm
