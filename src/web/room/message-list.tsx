@@ -62,6 +62,7 @@ export function MessageList({ stretch }: { stretch: Stretch }): VNode {
       (seq === undefined || seq > timeline.head.value) &&
       !messages.some(({ clientId }) => clientId === draft.clientId),
   )
+  scroller.current?.notePosition()
   useLayoutEffect(() => scroller.current?.settle(), [stretch, goal, firstUnread, pending.length, pageVisible.value])
 
   const rows = messages.flatMap((message, index) => {
@@ -95,7 +96,15 @@ export function MessageList({ stretch }: { stretch: Stretch }): VNode {
   return (
     <div class="history">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to reach a list that scrolls. */}
-      <div ref={view} class="history-view" role="log" aria-label={t.messages} tabIndex={0} onKeyDown={moveFocus}>
+      <div
+        ref={view}
+        class="history-view"
+        data-newer={newer || undefined}
+        role="log"
+        aria-label={t.messages}
+        tabIndex={0}
+        onKeyDown={moveFocus}
+      >
         <div class="history-rows">
           {older ? edge : <RoomStart />}
           {rows}

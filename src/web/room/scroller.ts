@@ -16,7 +16,8 @@ export class Scroller {
   readonly #observer = new ResizeObserver(() => this.settle())
   /** The message that must not move, and where it stood in the list. */
   #anchor: { row: HTMLElement; top: number } | undefined
-  #lastTop = 0
+  #top = 0
+  #following = false
   #goal: Goal | undefined
 
   constructor(view: HTMLElement, room: OpenRoom) {
@@ -27,23 +28,29 @@ export class Scroller {
     this.#observer.observe(view.firstElementChild as Element)
   }
 
-  /** Call after anything was drawn, before it is painted. */
+  /** Call before drawing: the reader may have scrolled since the last scroll event, and a shorter list would hide it. */
+  notePosition(): void {
+    const { scrollTop } = this.#view
+    // The list may have grown since it was put at its end. Only moving up leaves the end.
+    this.#following = this.#atEnd() || (this.#following && scrollTop >= this.#top)
+    this.#top = scrollTop
+  }
+
+  /** Call after drawing, before the paint. */
   settle(): void {
     const view = this.#view
-    const { following, goal } = this.#room.timeline
     const anchor = this.#anchor
-    // The reader may have scrolled since the last scroll event. A list that shrank also pulls the view up, to its foot.
-    const from = this.#atFoot() ? Math.max(view.scrollTop, this.#lastTop) : view.scrollTop
-    if (from < this.#lastTop) following.value = false
-    if (goal.peek() !== this.#goal) {
-      this.#goal = goal.peek()
-      this.#reach(this.#goal as Goal)
-      following.value = this.#atEnd()
-    } else if (following.peek()) {
+    const goal = this.#room.timeline.goal.peek()
+    if (goal && goal !== this.#goal) {
+      this.#goal = goal
+      this.#reach(goal)
+    } else if (this.#following) {
       view.scrollTop = view.scrollHeight
     } else if (anchor?.row.isConnected && anchor.row.offsetTop !== anchor.top) {
-      view.scrollTop = from + anchor.row.offsetTop - anchor.top
+      view.scrollTop = this.#top + anchor.row.offsetTop - anchor.top
     }
+    this.#top = view.scrollTop
+    this.#following = this.#atEnd()
     this.#look()
   }
 
@@ -58,19 +65,13 @@ export class Scroller {
     view.scrollTop = target ? target.offsetTop - view.clientHeight / (goal.to === 'message' ? 3 : 6) : view.scrollHeight
   }
 
-  #atFoot(): boolean {
-    const { scrollHeight, scrollTop, clientHeight } = this.#view
-    return scrollHeight - scrollTop - clientHeight < endSlackPx
-  }
-
   #atEnd(): boolean {
-    return this.#atFoot() && !this.#room.timeline.stretch.peek()?.newer
+    const { scrollHeight, scrollTop, clientHeight } = this.#view
+    return scrollHeight - scrollTop - clientHeight < endSlackPx && !this.#view.dataset.newer
   }
 
   #scrolled(): void {
-    const { following } = this.#room.timeline
-    // The list may have grown since it was last put at its end. Only moving up leaves the end.
-    following.value = this.#atEnd() || (following.peek() && this.#view.scrollTop >= this.#lastTop)
+    this.notePosition()
     this.#look()
   }
 
@@ -84,7 +85,7 @@ export class Scroller {
     // Not the first row if it can be helped: that one loses its heading when an older page joins it.
     const row = shown.find((each) => each.offsetTop >= scrollTop && each !== rows[0]) ?? shown[0]
     this.#anchor = row && { row, top: row.offsetTop }
-    this.#lastTop = scrollTop
+    this.#room.timeline.following.value = this.#following
     if (!row) return
     if (pageVisible.peek()) this.#room.see(Number(shown.at(-1)?.dataset.seq))
 

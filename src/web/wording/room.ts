@@ -44,7 +44,7 @@ export const t = {
     (time: string) => `You are muted in this room until ${time}.`,
     (time) => `你在此房间中已被禁言，${time} 解除。`,
   ),
-  topic: say('Topic', '主题'),
+  topic: say('Topic', '话题'),
   public: say('Public room', '公开房间'),
   private: say('Private room', '私密房间'),
   direct: say('Direct room', '私聊'),
