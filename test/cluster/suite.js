@@ -1,4 +1,4 @@
-// Runs the ordinary suite on a throwaway PostgreSQL: node test/cluster/suite.js [TEST FILES]
+// Runs the ordinary suite on a throwaway PostgreSQL: npm run test:postgres -- [TEST FILES]
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
