@@ -9,10 +9,11 @@ FROM node:22-bookworm-slim
 WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
+COPY --from=build /app/bin bin
 COPY --from=build /app/dist dist
 COPY --from=build /app/migrations migrations
 COPY --from=build /app/templates templates
-RUN ln -s /app/dist/cli/main.js /usr/local/bin/linkroom && install -d -o node -g node -m 0700 /data /backups
+RUN ln -s /app/bin/linkroom.cjs /usr/local/bin/linkroom && install -d -o node -g node -m 0700 /data /backups
 ENV LINKROOM_HOST=0.0.0.0 LINKROOM_PORT=3000 LINKROOM_DATA_DIR=/data
 USER node
 VOLUME /data
