@@ -4,7 +4,7 @@ import { promisify } from 'node:util'
 import { brotliCompress, constants, gzip } from 'node:zlib'
 import { build } from 'esbuild'
 
-// Brotli's best quality takes a second for 8% fewer bytes, and this runs before every test.
+// Brotli's best quality is many times slower, and this runs before every test.
 const compressors = {
   br: (bytes) => promisify(brotliCompress)(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 6 } }),
   gz: promisify(gzip),
@@ -22,8 +22,8 @@ export async function buildWeb(from, to) {
     minify: true,
     format: 'esm',
     charset: 'utf8',
-    // Old enough for the browsers inside Lark and DingTalk, where mirrored cards open.
-    target: ['chrome100', 'safari15.4', 'firefox104'],
+    // As old as the code's own needs allow: mirrored cards open in the browsers inside other apps, which lag.
+    target: ['chrome103', 'safari16.4', 'firefox104'],
     metafile: true,
     logLevel: 'warning',
   })

@@ -89,7 +89,10 @@ t.test('mentions and unread badges, the new-messages line, and drafts', async (t
 
   await composer(one).pressSequentially('Over to @lead')
   await shown(t, one.getByRole('option', { name: 'Lead Engineer' }))
-  await one.getByRole('option').click()
+  await until(async () => {
+    await composer(one).press('Tab')
+    return (await composer(one).inputValue()) === 'Over to @Lead Engineer '
+  })
   await composer(one).press('Enter')
   await bot.send(room, 'Build done')
   await shown(t, listed(two, 'Launch').getByLabel('2 unread'))

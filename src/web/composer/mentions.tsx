@@ -38,8 +38,9 @@ export function useMentions(beforeCaret: string, insert: (text: string, length: 
 
   function onKey(key: string): boolean {
     const chosen = offered[index]
-    // Enter must never take a name that was offered for earlier letters.
-    if (!chosen || found?.q !== typed) return false
+    if (!chosen) return false
+    // Enter must neither take a name that was offered for earlier letters, nor send half of one.
+    if (found?.q !== typed) return key === 'Enter' || key === 'Tab'
     const move = { ArrowDown: 1, ArrowUp: offered.length - 1 }[key]
     if (move !== undefined) setStep({ beforeCaret, index: (index + move) % offered.length, dismissed: false })
     else if (key === 'Escape') setStep({ beforeCaret, index, dismissed: true })

@@ -95,13 +95,13 @@ export function MessageList({ stretch }: { stretch: Stretch }): VNode {
   )
   return (
     <div class="history">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to reach a list that scrolls. */}
       <div
         ref={view}
         class="history-view"
         data-newer={newer || undefined}
         role="log"
         aria-label={t.messages}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to reach a list that scrolls.
         tabIndex={0}
         onKeyDown={moveFocus}
       >
