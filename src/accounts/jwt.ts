@@ -23,6 +23,7 @@ const publicKeyAlgorithms = [
 
 /** For `nbf`, since the host's clock may run ahead. `exp` gets none: sockets close at it. */
 const clockTolerance = 60
+const soundSecretLength = 16
 
 const refusal = (cause: string): AppError => new AppError('unauthorized', `The JWT is refused: ${cause}.`)
 const expired = 'it has expired'
@@ -30,7 +31,7 @@ const expired = 'it has expired'
 /** Undefined where no setting asks for JWTs. */
 export async function createJwtVerifier(platform: Platform): Promise<VerifyJwt | undefined> {
   const { env, log } = platform
-  const secret = env.secret('LINKROOM_JWT_SECRET', 16)
+  const secret = env.text('LINKROOM_JWT_SECRET')
   const jwksUrl = env.url('LINKROOM_JWT_JWKS_URL')
   const issuer = env.text('LINKROOM_JWT_ISSUER')
   const audience = env.text('LINKROOM_JWT_AUDIENCE')
@@ -39,6 +40,10 @@ export async function createJwtVerifier(platform: Platform): Promise<VerifyJwt |
     throw new OperatorError(
       `LINKROOM_JWT_${issuer ? 'ISSUER' : 'AUDIENCE'} needs LINKROOM_JWT_SECRET or LINKROOM_JWT_JWKS_URL.`,
     )
+  }
+  // The host application chose it, and may not be able to change it, so it is not refused.
+  if (secret && secret.length < soundSecretLength) {
+    log.warn(`LINKROOM_JWT_SECRET has under ${soundSecretLength} characters: whoever holds one token could guess it.`)
   }
   if (jwksUrl && !audience) {
     log.warn('LINKROOM_JWT_AUDIENCE is not set, so tokens that the same keys signed for other services are accepted.')
