@@ -15,11 +15,24 @@ function escapeControls(json: string): string {
   })
 }
 
+/** The bytes of a form's `payload`. `URLSearchParams` would read any charset's escapes as UTF-8, and garble them. */
+function payloadOf(form: Buffer): Buffer | undefined {
+  const field = form
+    .toString('latin1')
+    .match(/(?:^(?:\xef\xbb\xbf)?\s*|&)payload=([^&]*)/)?.[1]
+    ?.replaceAll('+', ' ')
+    .replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)))
+  return field === undefined ? undefined : Buffer.from(field, 'latin1')
+}
+
 /** JSON, or a form with JSON in `payload`. The content type counts only for its charset: clients get it wrong. */
 export function parseBody(bytes: Buffer, contentType: string | undefined): Loose {
   const text = bodyText(bytes, contentType).trimStart()
-  const payload = text.startsWith('{') ? null : new URLSearchParams(text).get('payload')
-  const body = parseJson(escapeControls(payload ?? text), payload === null ? 'The body' : 'payload')
+  const payload = text.startsWith('{') ? undefined : payloadOf(bytes)
+  const body = parseJson(
+    escapeControls(payload ? bodyText(payload, contentType) : text),
+    payload ? 'payload' : 'The body',
+  )
   if (!isObject(body)) throw new Refusal('malformed', 'The body must be a JSON object.')
   return body
 }

@@ -69,6 +69,8 @@ export function receivePosts(context: Context): void {
     const { status, body } = dialect.refused(reason, message)
     // Slack's answers are single words that clients compare, and leave no room for the cause.
     reply.code(status).header('linkroom-error', message.replace(/[^ -~]/g, '?'))
+    // Closing on a client that is still sending would reset the connection before it had read why.
+    if (reason === 'tooLarge') reply.removeHeader('connection')
     if (retryAfter !== undefined) reply.header('retry-after', retryAfter)
     return body
   }

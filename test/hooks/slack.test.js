@@ -7,6 +7,7 @@ import { postParts } from '../../dist/protocol/post-parts.js'
 import { alert, hookRoom } from './support.js'
 
 const { hook, ann, path, post, show, messages } = await hookRoom(t)
+const gbkForm = (json) => `payload=${iconv.encode(json, 'gbk').toString('hex').replace(/../g, '%$&')}`
 const bodies = (message) => postParts(message).map(({ start, end }) => message.text.slice(start, end))
 
 t.test('@slack/webhook posts as the hook, to its room', async (t) => {
@@ -32,6 +33,8 @@ t.test('bodies as other clients send them', async (t) => {
     [json.replace('\\r\\n', '\r\n')],
     [String(new URLSearchParams({ token: 'x', payload: json })), form],
     [iconv.encode(json, 'gbk'), { 'content-type': 'application/json; charset=GBK' }],
+    [`\ufeffpayload=${encodeURIComponent(json)}`, form],
+    [gbkForm(json), { 'content-type': 'application/x-www-form-urlencoded; charset=GBK' }],
     [json, {}, `/hooks/${hook.id}/${token}`],
     [json, {}, `/hooks/${token.slice(0, 20)}/${token.slice(20)}`],
     [json, {}, `${path}/`],
@@ -164,6 +167,7 @@ t.test("refusals are in Slack's words, and store nothing", async (t) => {
     ['["a"]', 400, 'invalid_payload', /object/],
     ['payload=nope', 400, 'invalid_payload', /^payload/],
     [iconv.encode('{"text":"磁盘"}', 'gbk'), 400, 'invalid_payload', /UTF-8/],
+    [gbkForm('{"text":"磁盘"}'), 400, 'invalid_payload', /UTF-8/],
     [{ text: ' \n', attachments: [{ color: 'good' }] }, 400, 'no_text', /nothing to show/],
     [{ attachments: Array(101).fill({ text: 'a' }) }, 400, 'too_many_attachments', /100/],
     [{ text: 'x'.repeat(1024 * 1024) }, 413, 'payload_too_large', /1048576/],
@@ -173,4 +177,12 @@ t.test("refusals are in Slack's words, and store nothing", async (t) => {
     t.match(answer.headers, { 'content-type': /^text\/plain/, 'linkroom-error': cause })
   }
   t.equal((await messages()).length, before)
+})
+
+t.test('a client that is still sending a huge body gets to read the refusal', async (t) => {
+  const body = JSON.stringify({ text: 'x'.repeat(10_000_000) })
+  for (let tries = 0; tries < 5; tries++) {
+    const answer = await fetch(hook.url, { method: 'POST', body })
+    t.same([answer.status, await answer.text()], [413, 'payload_too_large'])
+  }
 })
