@@ -8,7 +8,7 @@ const filesOf = (dir, ending) =>
   readdirSync(join(root, dir), { recursive: true })
     .filter((file) => file.endsWith(ending))
     .map((file) => join(dir, file))
-const settingsIn = (text) => [...new Set(text.match(/LINKROOM_[A-Z0-9_]*[A-Z0-9]/g))].sort()
+const settingsIn = (text) => [...new Set(text.match(/LINKROOM_[A-Z0-9_]*[A-Z0-9]\b/g))].sort()
 
 t.test('the settings page lists just the settings that the code knows', async (t) => {
   t.same(settingsIn(read('docs/settings.md')), settingsIn(filesOf('src', '.ts').map(read).join('\n')))
@@ -16,9 +16,9 @@ t.test('the settings page lists just the settings that the code knows', async (t
 
 t.test('links between pages lead somewhere', async (t) => {
   const broken = ['README.md', ...filesOf('docs', '.md')].flatMap((page) =>
-    Array.from(read(page).matchAll(/\]\((?!https?:|#)([^)#\s]*[./][^)#\s]*)/g), ([, target]) => join(dirname(page), target)).filter(
-      (target) => !existsSync(join(root, target)),
-    ),
+    Array.from(read(page).matchAll(/\]\((?!https?:|#)([^)#\s]*[./][^)#\s]*)/g), ([, target]) =>
+      join(dirname(page), target),
+    ).filter((target) => !existsSync(join(root, target))),
   )
   t.same(broken, [])
 })

@@ -92,8 +92,8 @@ export class EventLog {
   async checkCursor(from: Reader, roomId: string, after: number | undefined, epoch?: string): Promise<number> {
     const expired = (why: string): AppError => new AppError('cursor_expired', `${why} Load the history afresh.`)
     const head = await this.head(from, roomId)
-    if (after === undefined) return head
     if (epoch !== undefined && epoch !== this.epoch) throw expired('The server was restored from a backup.')
+    if (after === undefined) return head
     if (after > head) throw expired(`The room's log ends at seq ${head}, before ${after}.`)
     if (after < head && (await this.read(from, roomId, after, 1))[0]?.seq !== after + 1) {
       throw expired(`The events past seq ${after} are no longer kept.`)

@@ -6,6 +6,9 @@ import type { Details } from './load.js'
 
 export type CardChoices = Pick<Details, 'noCards' | 'noCardFor'>
 
+/** Each repeat of a link carries a copy of its card, which could make a message a hundred times its text. */
+const maxRepeats = 20
+
 /** The links of `text`, with no cards. */
 export function plainLinks(text: string): Link[] {
   return findLinks(text).map(({ url, start, end }) => ({ url, start, end, preview: null, status: 'skipped' }))
@@ -42,9 +45,14 @@ export function withCards(
     const kept = known.find(({ url, status }) => url === link.url && status === 'ready')
     cards.set(link.url, kept ?? service.card(text.slice(link.start, link.end)))
   }
+  const shown = new Set<string>()
+  let repeats = 0
   return Promise.all(
     links.map(async (link) => {
-      const { preview, status } = (await cards.get(link.url)) ?? link
+      const card = cards.get(link.url)
+      if (!card || (shown.has(link.url) && ++repeats > maxRepeats)) return link
+      shown.add(link.url)
+      const { preview, status } = await card
       return { ...link, preview, status }
     }),
   )

@@ -35,7 +35,8 @@ export interface Platform {
 }
 
 export async function createPlatform(env: Env, settings: Settings, log: Logger): Promise<Platform> {
-  const secretKey = env.secret('LINKROOM_SECRET_KEY', 16)
+  const secretKey = env.text('LINKROOM_SECRET_KEY')
+  if (secretKey && secretKey.length < 16) log.warn('LINKROOM_SECRET_KEY is short enough to be guessed.')
   try {
     mkdirSync(settings.dataDir, { recursive: true, mode: 0o700 })
   } catch (error) {

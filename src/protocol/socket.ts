@@ -1,6 +1,6 @@
 import { type Static, type TObject, type TProperties, Type } from '@sinclair/typebox'
 import type { Me } from './accounts.js'
-import { type ErrorBody, Id, Input, Seq, type UserRef } from './common.js'
+import { type ErrorBody, Id, Input, Nullable, Seq, type UserRef } from './common.js'
 import type { RoomEvent } from './events.js'
 import type { LastMessage, Unread } from './message-routes.js'
 import { Draft, Edit, type Message } from './messages.js'
@@ -17,7 +17,11 @@ const Command = <P extends TProperties>(fields: P): TObject<typeof envelope & P>
 export const commands = {
   auth: Command({ token: Type.String({ maxLength: 8192 }) }),
   ping: Command({}),
-  subscribe: Command({ roomId: Id, after: Type.Optional(Seq), epoch: Type.Optional(Type.String()) }),
+  subscribe: Command({
+    roomId: Id,
+    after: Type.Optional(Nullable(Seq)),
+    epoch: Type.Optional(Nullable(Type.String())),
+  }),
   unsubscribe: Command({ roomId: Id }),
   /** Once a send is told to try again later, so is every later one with the same `run`: none overtakes its resend. */
   send: Command({ roomId: Id, run: Type.Optional(Type.Integer()), ...Draft.properties }),

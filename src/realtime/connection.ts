@@ -3,13 +3,13 @@ import type { WebSocket } from 'ws'
 import type { Actor } from '../platform/actor.js'
 import { closeCode } from '../protocol/errors.js'
 import type { ServerItem } from '../protocol/socket.js'
-import { toFrames } from './frames.js'
+import { byteLength, toFrames } from './frames.js'
 import type { Subscription } from './subscription.js'
 
 /** Past this, events are no longer pushed: the socket takes them from the log as it drains. */
-const congestedBytes = 1024 * 1024
-/** Answers and notices cannot wait in the log, so past this the socket is closed. */
-const maxBufferedBytes = 16 * 1024 * 1024
+export const congestedBytes = 1024 * 1024
+/** Answers and notices cannot wait in the log, so a congested socket that is owed this much of them is closed. */
+const maxOwedBytes = 16 * 1024 * 1024
 
 const asText = { binary: false }
 
@@ -31,6 +31,7 @@ export class Connection {
   /** Closes it when it has not authenticated in time, or its credential lapses. */
   deadline: NodeJS.Timeout | undefined
   private unsent: ServerItem[] = []
+  private owedBytes = 0
 
   constructor(
     readonly ws: WebSocket,
@@ -56,11 +57,12 @@ export class Connection {
       this.send(frames[0] as Buffer)
       return
     }
+    const own = toFrames(this.unsent)
+    this.unsent = []
+    this.owedBytes = this.congested ? this.owedBytes + byteLength(own) : 0
+    if (this.owedBytes > maxOwedBytes) this.closeAsSlow()
     this.socket.cork()
-    if (this.unsent.length > 0) {
-      for (const frame of toFrames(this.unsent)) this.send(frame)
-      this.unsent = []
-    }
+    for (const frame of own) this.send(frame)
     for (const frame of frames) this.send(frame)
     this.socket.uncork()
   }
@@ -91,9 +93,7 @@ export class Connection {
   }
 
   private send(frame: Buffer): void {
-    if (!this.open) return
-    if (this.socket.writableLength > maxBufferedBytes) this.closeAsSlow()
-    else this.ws.send(frame, asText)
+    if (this.open) this.ws.send(frame, asText)
   }
 
   closeAsSlow(): void {

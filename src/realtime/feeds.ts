@@ -7,11 +7,12 @@ import { closeCode } from '../protocol/errors.js'
 import type { RoomEvent } from '../protocol/events.js'
 import type { Acks, CommandOf, Notice } from '../protocol/socket.js'
 import type { Rooms } from '../rooms/index.js'
-import type { Connection } from './connection.js'
-import { toFrames } from './frames.js'
+import { type Connection, congestedBytes } from './connection.js'
+import { byteLength, toFrames } from './frames.js'
 import type { Subscription } from './subscription.js'
 
 const maxSubscriptions = 2_000
+const firstReplayPage = 50
 const replayPage = 200
 
 /** A room that has subscribers on this server. */
@@ -74,7 +75,7 @@ export class Feeds {
     }
     const seq = await this.platform.db.snapshot(async (from) => {
       await rooms.access(from, actor, roomId, 'read')
-      return events.checkCursor(from, roomId, after, epoch)
+      return events.checkCursor(from, roomId, after ?? undefined, epoch ?? undefined)
     })
     if (connection.open) {
       this.unsubscribe(connection, roomId)
@@ -164,15 +165,19 @@ export class Feeds {
     const { connection, roomId } = subscription
     const active = (): boolean => connection.open && connection.subscriptions.get(roomId) === subscription
     subscription.catchingUp = true
+    let limit = firstReplayPage
     const read = async (): Promise<void> => {
       for (let head = Number.POSITIVE_INFINITY; subscription.cursor < Math.max(head, feed.seq); ) {
         await new Promise(setImmediate)
         await connection.drained(this.patienceMs)
         if (!active()) return
-        const cursor = { after: subscription.cursor, limit: replayPage }
+        const cursor = { after: subscription.cursor, limit }
         const page = await this.features.messages.readEvents(connection.actor as Actor, roomId, cursor)
         if (!active()) return
-        connection.write(toFrames(page.events))
+        const frames = toFrames(page.events)
+        connection.write(frames)
+        // Pages of large messages are kept short, so that a reader who stalls holds little memory.
+        limit = Math.min(replayPage, Math.ceil((limit * congestedBytes) / (byteLength(frames) + 1)))
         subscription.cursor += page.events.length
         head = page.seq
       }

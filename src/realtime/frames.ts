@@ -18,3 +18,7 @@ export function toFrames(items: readonly ServerItem[]): Buffer[] {
   if (text) frames.push(Buffer.from(`${text}]`))
   return frames
 }
+
+export function byteLength(frames: readonly Buffer[]): number {
+  return frames.reduce((sum, frame) => sum + frame.length, 0)
+}

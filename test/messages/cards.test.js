@@ -29,6 +29,12 @@ t.test('the first ten distinct links get cards, and history fetches nothing', as
   })
 })
 
+t.test('a link repeated without end does not multiply its card', async (t) => {
+  const { site, room } = await setUp(t)
+  const message = await ann.send(room, [...Array(300).fill('same'), 'last'].map(site.url).join(' '))
+  t.same(titles(message), [...Array(21).fill('same'), ...Array(279).fill('skipped'), 'last'])
+})
+
 t.test('nothing is fetched against the wish of the sender or the room, or for a stranger', async (t) => {
   const { site, room } = await setUp(t)
   const off = await ann.send(room, site.url('a'), { preview: false })

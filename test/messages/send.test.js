@@ -1,3 +1,6 @@
+import { once } from 'node:events'
+import { request } from 'node:http'
+import { json } from 'node:stream/consumers'
 import t from 'tap'
 import { startApp } from '../support/app.js'
 
@@ -98,6 +101,21 @@ t.test('bodies are read as people send them, or refused with the cause', async (
   t.match(await ann.call('GET', '/api/messages/%00'), { status: 400, body: { message: /NUL/ } })
   t.match(await ann.call('GET', '/api/messages/%E4'), { status: 400, body: { code: 'invalid' } })
   t.match(await ann.call('GET', '/api/nothing?token=abc'), { status: 404, body: { message: /"\/api\/nothing"\.$/ } })
+})
+
+t.test('an offer to upgrade to HTTP/2 is passed over, and a huge body still gets its answer', async (t) => {
+  const url = server.url + path(await ann.room())
+  const headers = { authorization: `Bearer ${ann.token}` }
+  const offering = request(url, {
+    method: 'POST',
+    headers: { ...headers, connection: 'Upgrade, HTTP2-Settings', upgrade: 'h2c' },
+  })
+  const [response] = await once(offering.end('{"text":"from Java"}'), 'response')
+  t.match(await json(response), { text: 'from Java' })
+  for (let n = 0; n < 4; n++) {
+    const refusal = await fetch(url, { method: 'POST', headers, body: 'x'.repeat(8_000_000) })
+    t.match(await refusal.json(), { code: 'too_large' })
+  }
 })
 
 t.test('a burst of 1,000 from a bot passes, and a flood is told to wait', async (t) => {

@@ -2,7 +2,7 @@ import t from 'tap'
 import { startApp, until } from '../support/app.js'
 import { openSocket } from '../support/socket.js'
 
-const server = await startApp(t)
+const server = await startApp(t, { LINKROOM_RATE_LIMIT: 'off' })
 const [ann, bob, eve] = await Promise.all(['Ann', 'Bob', 'Eve'].map((name) => server.user(name)))
 const seqs = (socket) => socket.events().map(({ seq }) => seq)
 const upTo = (last, first = 1) => Array.from({ length: last - first + 1 }, (_, index) => first + index)
@@ -127,6 +127,20 @@ t.test('resume gives every missed event once and in order while new ones arrive'
   await reader.next({ seq: 1650, type: 'message.created' })
   t.same(seqs(reader), upTo(1650, 8))
   t.equal(reader.items[1].type, 'ack', 'the ack comes before the events')
+})
+
+t.test('a reader that keeps up outlasts a commit of any size', async (t) => {
+  const room = await ann.room([bob])
+  const [sender, reader] = await Promise.all([ann.socket(), bob.socket()])
+  await Promise.all(
+    upTo(400).map((number) => sender.send(room, '长'.repeat(16_000), { task: { type: 'job', number } })),
+  )
+  await reader.subscribe(room, { after: null, epoch: null })
+  const { key } = await server.admin.post('/api/channels', { name: 'Jobs', roomIds: [room.id] })
+  const change = { match: { type: 'job' }, status: 'approved' }
+  await server.anonymous.call('POST', '/open/callback/status-sync', change, { 'x-channel-auth': key })
+  t.match(await Promise.race([reader.command({ type: 'ping' }), reader.closed]), { type: 'ack' })
+  t.same(seqs(reader), upTo(800, 401))
 })
 
 t.test('a removed member hears of the removal and of nothing after it', async (t) => {

@@ -1,3 +1,4 @@
+import { IncomingMessage } from 'node:http'
 import cors from '@fastify/cors'
 import fastify, { type FastifyError, type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify'
 import { errorStatus } from '../../protocol/errors.js'
@@ -7,15 +8,31 @@ import type { Settings } from '../settings.js'
 import { bodyText, parseJson } from './body.js'
 import { describeRoutes } from './docs.js'
 
+/** Java's client and `curl --http2` offer an upgrade to h2c. Node would take it for a socket's, and drop the body. */
+class Incoming extends IncomingMessage {
+  declare private offered: boolean
+
+  get upgrade(): boolean {
+    return this.offered && this.headers.upgrade?.toLowerCase() === 'websocket'
+  }
+
+  set upgrade(offered: boolean) {
+    this.offered = offered
+  }
+}
+
 /** Fastify with linkroom's body parsing, error shape and CORS. Requests are not logged: their URLs hold secrets. */
 export async function createServer(settings: Settings, context: ErrorContext): Promise<FastifyInstance> {
   const sendError = (error: FastifyError | AppError, request: FastifyRequest, reply: FastifyReply): void => {
     const body = errorBody(asRefusal(error, request), context)
     if (body.retryAfter !== undefined) reply.header('retry-after', body.retryAfter)
+    // Closing while the client still writes would reset the connection before it has read the answer.
+    if (body.code === 'too_large') reply.removeHeader('connection')
     if (body.code === 'unauthorized') reply.header('www-authenticate', 'Bearer')
     reply.code(errorStatus[body.code]).type('application/json; charset=utf-8').send(body)
   }
   const server = fastify({
+    http: { IncomingMessage: Incoming },
     bodyLimit: limits.bodyBytes,
     trustProxy: settings.trustedProxies.length > 0 && settings.trustedProxies,
     routerOptions: { maxParamLength: 8192, ignoreTrailingSlash: true },
