@@ -181,8 +181,7 @@ t.test("refusals are in Slack's words, and store nothing", async (t) => {
 
 t.test('a client that is still sending a huge body gets to read the refusal', async (t) => {
   const body = JSON.stringify({ text: 'x'.repeat(10_000_000) })
-  for (let tries = 0; tries < 5; tries++) {
-    const answer = await fetch(hook.url, { method: 'POST', body })
-    t.same([answer.status, await answer.text()], [413, 'payload_too_large'])
-  }
+  const answer = await fetch(hook.url, { method: 'POST', body })
+  t.same([answer.status, await answer.text()], [413, 'payload_too_large'])
+  t.not(answer.headers.get('connection'), 'close', 'a close would race with the rest of the body')
 })
