@@ -11,7 +11,8 @@ const skipping = (kept: string): RegExp =>
   new RegExp(`(?:[^<]+|<(?!${kept})[a-z/]${attributes}|<(?=[^a-z/!])|<!(?=[^-]|-[^-])[^>]*>){0,500}`, 'iy')
 const skipAll = skipping(String.raw`(?:${notable})[\s/>]`)
 const skipUntitled = skipping(String.raw`(?:${notable})[\s/>]|${titled}`)
-const tag = new RegExp(`<(/?[a-z][a-z0-9]*)${attributes}`, 'iy')
+// The look-ahead keeps a tag that has not ended from being tried again with every shorter name.
+const tag = new RegExp(`<(/?[a-z][a-z0-9]*)(?![a-z0-9])${attributes}`, 'iy')
 
 const closing = (name: string): RegExp => new RegExp(String.raw`</${name}(?:[\s/][^<>]*)?>`, 'gi')
 /** Elements whose content is not markup, or not the page's own. */
