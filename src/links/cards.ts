@@ -77,7 +77,7 @@ export class Cards {
     const started = performance.now()
     const unfurling = new Unfurling(url, this.fetcher)
     if (stopping.aborted) unfurling.stop()
-    const miss = setTimeout(() => this.breaker.missed(url.host), cutOffMs - 1)
+    const miss = setTimeout(() => this.breaker.missed(url.host, started), cutOffMs - 1)
     const outcome = unfurling.outcome.then((result) => {
       const ms = performance.now() - started
       clearTimeout(miss)

@@ -29,8 +29,8 @@ export function readPreviewSettings(env: Env): PreviewSettings {
     language:
       env.parsed('LINKROOM_PREVIEW_LANGUAGE', 'an Accept-Language value', headerValue) ??
       'en,zh-CN;q=0.9,zh;q=0.8,*;q=0.5',
-    fetches: env.integer('LINKROOM_PREVIEW_FETCHES', 1, 10_000) ?? 256,
-    fetchesPerHost: env.integer('LINKROOM_PREVIEW_FETCHES_PER_HOST', 1, 10_000) ?? 16,
+    fetches: env.integer('LINKROOM_PREVIEW_FETCHES', 1, 10_000) ?? 512,
+    fetchesPerHost: env.integer('LINKROOM_PREVIEW_FETCHES_PER_HOST', 1, 10_000) ?? 32,
     imageCacheBytes: (env.integer('LINKROOM_PREVIEW_IMAGE_CACHE_MB', 1, 1_000_000) ?? 256) * 1024 * 1024,
   }
 }

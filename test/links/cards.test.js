@@ -54,7 +54,8 @@ t.test('the route needs a user and a web address, and is rate limited', async (t
 t.test('after three missed cut-offs sends stop waiting for a host, until a trial succeeds', async (t) => {
   const { site, ada, room, statuses, preview } = await setUp(t)
   const late = gate(site, '/late')
-  t.same(await statuses('/fast', '/late?1', '/late?2', '/late?3'), ['ready', 'pending', 'pending', 'pending'])
+  t.same(await statuses('/fast'), ['ready'])
+  t.same(await statuses('/late?1', '/late?2', '/late?3'), ['pending', 'pending', 'pending'])
   t.same(await statuses('/fast', '/slow?ms=200'), ['ready', 'pending'], 'the cache still answers')
   await preview(`${site.url}/slow?ms=200`)
   t.same(await statuses('/slow?ms=201'), ['ready'])
@@ -64,6 +65,13 @@ t.test('after three missed cut-offs sends stop waiting for a host, until a trial
     return messages.flatMap(({ links }) => links).every(({ status }) => status === 'ready')
   })
   t.equal(site.hits('/late'), 3, 'late cards joined the running fetches')
+})
+
+t.test('hung links cost nothing to quick links on the same host, then or in the next message', async (t) => {
+  const { statuses } = await setUp(t)
+  const hung = (message) => Array.from({ length: 9 }, (_, index) => `/hung?${message}${index}`)
+  for (const message of ['a', 'b']) t.equal((await statuses(...hung(message), `/slow?ms=50&${message}`))[9], 'ready')
+  t.same(await statuses('/slow?ms=50'), ['ready'])
 })
 
 t.test('with late cards off, a missed cut-off is final', async (t) => {

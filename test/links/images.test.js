@@ -28,6 +28,20 @@ t.test('an image is fetched once, at first view, and served shrunk to anyone', a
   t.equal(site.hits('/cover.png'), 1)
 })
 
+t.test('one host’s hung images hold up no other host’s', async (t) => {
+  const [server, site, other] = await Promise.all([startApp(t), siteFor(t), siteFor(t)])
+  site.routes['/with'] = (request, response, query) =>
+    answer(article({ title: 'A', image: `/hung?${query}` }))(request, response)
+  const paths = await Promise.all(Array.from({ length: 40 }, (_, n) => imageOf(server, `${site.url}/with?${n}`)))
+  let ended = 0
+  const views = paths.map((path) => server.anonymous.call('GET', path).then(() => ended++))
+  await until(() => site.hits('/hung') >= 8)
+  t.equal((await server.anonymous.call('GET', await imageOf(server, `${other.url}/fast`))).status, 200)
+  t.equal(ended, 0)
+  await site.close()
+  await Promise.all(views)
+})
+
 t.test('the route serves only raster images that a card named, under the guard', async (t) => {
   const [server, site] = await Promise.all([startApp(t), siteFor(t)])
   const png = { 'content-type': 'image/png' }

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { LRUCache } from 'lru-cache'
-import pLimit from 'p-limit'
 import { sameSecret } from '../../platform/ids.js'
 import type { Platform } from '../../platform/index.js'
 import { makeThumbnail } from '../../platform/thumbnail.js'
 import type { Fetcher } from '../fetch/index.js'
+import { Slots } from '../fetch/slots.js'
 import { asNoCard, NoCard } from '../no-card.js'
 import { DiskCache } from './disk-cache.js'
 
@@ -18,14 +18,15 @@ const route = '/api/previews/images/'
 const maxSourceBytes = 10 * 1024 * 1024
 const deadlineMs = 10_000
 const downloads = 32
+const downloadsPerHost = 8
 
 /** Card images. A path holds the image's URL and a signature, so any server can serve it and nobody can make one up. */
 export class Images {
   private readonly disk: DiskCache
   private readonly running = new Map<string, Promise<Image | undefined>>()
   private readonly failed = new LRUCache<string, true>({ max: 10_000, ttl: 30_000 })
-  // Sources are held in memory whole.
-  private readonly inTurn = pLimit(downloads)
+  // Sources are held in memory whole. One host that hangs must not take every turn.
+  private readonly turns = new Slots(downloads, downloadsPerHost)
 
   constructor(
     private readonly platform: Platform,
@@ -82,7 +83,7 @@ export class Images {
     const timer = setTimeout(abort, stopping.aborted ? 0 : deadlineMs)
     stopping.addEventListener('abort', abort)
     try {
-      const thumbnail = await this.inTurn(async () =>
+      const thumbnail = await this.turns.run(url.host, async () =>
         makeThumbnail(await this.fetcher.bytes(url, 'image', maxSourceBytes, aborter.signal)),
       )
       if (!thumbnail) throw new NoCard('unreadable', 'it is not a raster image within the size limit')
