@@ -105,9 +105,13 @@ t.test('a bare domain that refuses https is tried over http, and a typed https l
 
 t.test('links that a fetch could use up are left alone', async (t) => {
   const oneTime = `/login?next=/ /users/sign_in /reset-password/abc /reset?token=abc /password/reset/9f8e7d6c5b /unsubscribe?u=1
-    /auth/magic/Zk3x9QpL /verify-email?code=1 /x?access_token=a /wp-login.php?action=rp /m?action=unsubscribe /oauth/callback?code=1`
+    /auth/magic/Zk3x9QpL /verify-email?code=1 /x?access_token=a /wp-login.php?action=rp /m?action=unsubscribe /oauth/callback?code=1
+    /help/unsubscribe/9f8e7d6c /blog/unsubscribe?email=a /invite/accept?token=a /confirm-signup?token=a /login;jsessionid=1
+    /unsubscribe_confirm/abc /news/verify/9f8e7d6c5b4a3210 https://github.com/password_reset/9f8e7d6c5b4a3210`
   const ordinary = `/explore/1?xsec_token=a /v?share_token=a /s?__biz=a&sn=b&chksm=c&token=1&pass_ticket=d /docs/login /wiki/Password
-    /css/reset /news/how-to-reset-your-password /magic/the-gathering /confirm?share_token=a /search?q=login /auth/getting-started-2`
+    /css/reset /news/how-to-reset-your-password /magic/the-gathering /confirm?share_token=a /search?q=login /auth/getting-started-2
+    https://github.com/acme/login /acme/auth/commit/9f8e7d6c5b4a3210 /acme/oauth2/pull/123456 https://docs.example.com/cli/login
+    /news/recovery/20240101.html /2024/05/reset-password /sessions/123456 /magic/2024-championship /sso/v2.1.0/intro`
   const flagged = (paths) => paths.split(/\s+/).filter((path) => isOneTimeLink(new URL(path, site.url)))
   t.same(flagged(oneTime), oneTime.split(/\s+/))
   t.same(flagged(ordinary), [])

@@ -63,6 +63,23 @@ t.test('the title is the headline', async (t) => {
     ['<title>专栏 | 山谷里的十个故事</title>', '专栏 | 山谷里的十个故事'],
     ['<title>Pricing | Daily Post</title>', 'Pricing', 'Daily Post'],
     [meta('og:title', 'Queen - Innuendo'), 'Queen - Innuendo'],
+    [meta('og:title', 'Rain returns | Valley News'), 'Rain returns', 'Valley News'],
+    [meta('og:title', 'Daily Post | Rain returns') + meta('og:site_name', 'Daily Post'), 'Rain returns', 'Daily Post'],
+    ['<title>Example Blog</title><body><h1>Why we left</h1>', 'Why we left', 'Example Blog'],
+    ['<title>示例新闻网</title><body><h1>今日降雨</h1>', '今日降雨', '示例新闻网'],
+    ['<title>团队周报</title><body><h1>第一部分</h1>', '团队周报'],
+    ['<title>Quarterly Report</title><body><h1>Welcome to our company intranet portal</h1>', 'Quarterly Report'],
+    [meta('og:title', '读取配置文件里的user_名称'), '读取配置文件里的user_名称'],
+    ...[
+      'Manchester United - Liverpool',
+      'Python vs. Go - A Comparison',
+      'The long way home - Official Trailer',
+      'Release notes - v2.0',
+      'Java 并发编程-线程池详解-示例博客',
+      'python中的_和__的区别',
+      '变量命名_下划线的用法',
+      '一位乡村教师的三十年坚守——大山深处',
+    ].map((title) => [`<title>${title}</title>`, title]),
   ]
   for (const [html, title, siteName] of cases) t.same(await read(html), { title, ...(siteName && { siteName }) }, html)
 })
@@ -73,6 +90,12 @@ t.test('only the page’s own markup counts', async (t) => {
     <div data-card='${decoy}'></div><template>${decoy}</template><TITLE lang=en>a &lt; b &amp;amp; c\u202e\0</TITLE>`
   t.same(await read(html), { title: 'a < b & c' })
   t.same(await read('<p class=title><!-- <p> --></p><title>After a comment</title>'), { title: 'After a comment' })
+})
+
+t.test('a description loses leftover markup, and keeps the tags that it speaks of', async (t) => {
+  const described = async (text) => (await read(meta('og:title', 'A') + meta('og:description', text))).description
+  t.equal(await described('<p>One<br>two</p>'), 'One two')
+  t.equal(await described('Use &lt;div&gt; or &lt;span&gt;'), 'Use <div> or <span>')
 })
 
 t.test('fields are bounded, and a page cannot pose as another host', async (t) => {
@@ -147,6 +170,13 @@ t.test('walls and error pages give no card, while articles about them do', async
     '环境异常',
     '百度安全验证',
     '登录 - 示例网',
+    'Sorry, you have been blocked',
+    'Please verify you are a human',
+    'Checking if the site connection is secure',
+    'Log into Acme | Acme',
+    '404 - File or directory not found.',
+    'Page Not Found - Docs - Acme',
+    '抱歉，您访问的页面不存在',
   ]) {
     t.match(await read(`<title>${title}</title>`), { reason: 'wall' }, title)
   }
@@ -154,9 +184,20 @@ t.test('walls and error pages give no card, while articles about them do', async
     'How to sign in without a password',
     'Access denied: a history of locks',
     '登录页面的十个设计细节',
+    'Enable JavaScript in your editor: a guide',
+    'Checking your browser version',
+    'Before you continue your degree, read this',
+    'Sign in with Apple',
+    'Just a Moment | A Poem by Ann',
+    '如何解决页面不存在',
   ]) {
     t.same(await read(`<title>${title}</title>`), { title })
   }
+  const described = meta('og:description', 'About it')
+  for (const dress of [meta('og:type', 'music.song'), described + meta('og:image', '/cover.png')])
+    t.match(await read(meta('og:title', 'Just a Moment') + dress), { title: 'Just a Moment' })
+  site.routes['/docs/authentication'] = `<title>身份验证 | 框架中文文档</title>${described}`
+  t.ok((await cardAt(`${site.url}/docs/authentication`)).title)
   site.routes['/wiki/CAPTCHA'] = '<title>CAPTCHA - Encyclopedia</title>'
   t.ok((await cardAt(`${site.url}/wiki/CAPTCHA`)).title)
 })
@@ -202,6 +243,7 @@ t.test('no markup makes reading slow', async (t) => {
     '<a b=c ',
   ]
   units.push(`<title>${'a - '.repeat(900)}</title>`, jsonLd(Array(500).fill({ image: { '@id': 'x' } })))
+  units.push(`<${'a'.repeat(2 ** 20)}`)
   for (const unit of units) {
     const before = process.cpuUsage()
     fieldsOf(Buffer.from(`<body>${unit.repeat(2 ** 21 / unit.length)}`), 1400)

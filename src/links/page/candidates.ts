@@ -12,6 +12,8 @@ export interface Sourced {
 const maxImageUrlLength = 2048
 const maxPerResolver = 20
 const leftoverTag = /<\/?(?:p|br|div|span|a|b|i|em|strong)(?:\s[^<>]*|\/)?>/gi
+// Opening tags alone are more often a text about HTML than a leftover of it.
+const markup = /<\/[a-z]|<br|<[a-z]+ [a-z]+=|^<p>/i
 
 /** The usable values of one field, in the chain's order. A resolver runs only when its turn is reached. */
 export function* candidates(page: Page, field: Field): Generator<Sourced, void> {
@@ -36,5 +38,6 @@ function usable(page: Page, field: Field, raw: string): string | undefined {
     return garbled > 0 || text.includes('\ufffd') || /^\{\{.*\}\}/.test(text) ? undefined : text
   // Sites cut descriptions in the middle of a character, which spoils one place and not the whole.
   if (garbled > 2) return undefined
-  return text.replace(leftoverTag, ' ').replaceAll('\ufffd', '').replace(/ {2,}/g, ' ').trim()
+  const words = markup.test(text) ? text.replace(leftoverTag, ' ') : text
+  return words.replaceAll('\ufffd', '').replace(/ {2,}/g, ' ').trim()
 }

@@ -4,7 +4,7 @@ import { candidates, type Sourced } from './candidates.js'
 import { type Evidence, splitTitle } from './headline.js'
 import type { Page } from './page.js'
 import { cleanText, fold, garbledPlaces } from './text.js'
-import { isPlaceholder, looksLikeName, titleParts, weight } from './title-parts.js'
+import { isPlaceholder, looksLikeName, siteWord, titleParts, weight } from './title-parts.js'
 
 export interface Choice {
   title?: Sourced
@@ -13,6 +13,8 @@ export interface Choice {
   /** Whether the rest of the page is unlikely to hold a better title. */
   sure: boolean
 }
+
+const greeting = /^(?:welcome\b|欢迎|歡迎)/i
 
 /** The first title that is more than the site's name or a placeholder; failing that, the first of any kind. */
 export function chooseTitle(page: Page, statedName: string | undefined): Choice {
@@ -34,7 +36,8 @@ export function chooseTitle(page: Page, statedName: string | undefined): Choice 
     const thin = source === 'html' && split.headline === value && looksLikeName(value) && weight(value) <= 25
     const fuller = thin ? fullerHeading(page, value) : undefined
     const title = fuller ?? { value: split.headline, source }
-    return { title, siteName, sure: split.sure && !thin && source !== 'heading' }
+    const displaced = fuller && siteWord.test(value) ? candidate : undefined
+    return { title, siteName: siteName ?? displaced, sure: split.sure && !thin && source !== 'heading' }
   }
   return { title: fallback, sure: false }
 }
@@ -48,6 +51,7 @@ function evidenceOn(page: Page, statedName = ''): Evidence {
   const names = [...written, ...hosts, ...hosts.map((host) => getDomainWithoutSuffix(host))].map(key).filter(Boolean)
   return {
     isSiteName: (text) => text.length < 100 && names.includes(key(text)),
+    isHomePage: () => isHomePage(page),
     headings: () => [...mainHeadings(page), ...titledElements(page)].map(cleanText).filter(Boolean),
   }
 }
@@ -84,13 +88,19 @@ function isCutShort(page: Page, title: string): boolean {
   return stem !== title && stem.length >= 10 && page.texts('title, h1').map(cleanText).some(continues)
 }
 
-/** Many sites give every page one short `<title>`. A lone heading that says far more is then the headline. */
+/**
+ * Many sites give every page one short `<title>`. A lone heading that says far more is then the headline, as is any
+ * lone `<h1>` under what is plainly a site's name.
+ */
 function fullerHeading(page: Page, title: string): Sourced | undefined {
   const main = mainHeadings(page).map(cleanText).filter(Boolean)
   const headings = main.length > 0 ? main : titledElements(page).map(cleanText)
   const subject = fold(titleParts(title)[0]?.text ?? title)
   if (headings.some((text) => fold(text).includes(subject))) return undefined
-  const [value, rival] = headings.filter((text) => weight(text) >= 25 && weight(text) > weight(title))
+  const least = main.length === 1 && siteWord.test(title) ? 0 : Math.max(25, weight(title) + 1)
+  const [value, rival] = headings.filter(
+    (text) => weight(text) >= least && !isPlaceholder(text) && !greeting.test(text),
+  )
   const credible =
     value && !rival && weight(value) <= 200 && garbledPlaces(value) === 0 && outranksSiteName(page, value)
   return credible ? { value, source: 'heading' } : undefined

@@ -9,13 +9,17 @@ export interface Part {
 }
 
 // Chinese titles put no spaces around a separator, so a dash or an underscore beside CJK text is one too.
-const tight = String.raw`\s?(?:_|--?|——|－)\s?`
+const tight = String.raw`\s?(?:(?<!_)_(?!_)|--?|——|－)\s?`
 const separator = new RegExp(
   String.raw`\s?[|｜丨]\s?|\s(?:[-–—·•»«✩ǀ/:_~>]|--|::|——)\s|${tight}(?=${cjk.source}|[《【])|(?<=${cjk.source}|[？！”》）】])${tight}`,
   'gu',
 )
 const placeholder =
-  /^(home|home ?page|index|welcome|untitled( document| page)?|document|loading|react app|null|undefined|首页|首頁|主页|无标题(文档)?|加载中|(文章|新闻|资讯)?(详情|正文)页?|微信公众平台)[.…!]*$/i
+  /^(home|home ?page|index|welcome|untitled( document| page)?|document|loading|redirecting|react app|null|undefined|首页|首頁|主页|无标题(文档)?|加载中|(文章|新闻|资讯)?(详情|正文)页?|微信公众平台)[.…!]*$/i
+
+/** The last word of many a site's name. */
+export const siteWord =
+  /(?:[网網]|[日晚早时時商]\s?[报報]|网站|在线|论坛|論壇|社区|博客|\.(?:com|net|org|[a-z]{2})(?<!\.(?:js|ts|py|md|sh|rs|go))|\b(?:News|Blog|Times|Forums?|Daily|Journal|Magazine|Wikipedia))$/i
 
 /** A title's stretches between separators. */
 export function titleParts(title: string): Part[] {
