@@ -1,4 +1,5 @@
 import t from 'tap'
+import { message } from '../../dist/mirror/cards/message.js'
 import { until } from '../support/app.js'
 import { startDingtalk, startLark, startWebhook } from '../support/stand-ins/index.js'
 import { numbered, numbersIn, standIn, startMirrorApp, upTo } from './support.js'
@@ -178,4 +179,31 @@ t.test("a mirror that points at one of the service's hooks stops", async (t) => 
     messages.map(({ sender }) => sender.name),
     ['Ann', 'linkroom'],
   )
+})
+
+t.test('a card whose code throws fails alone, as a card or in a digest, and can be retried', async (t) => {
+  const { describe } = message
+  const mend = () => Object.assign(message, { describe })
+  t.teardown(mend)
+  message.describe = (event, context) => {
+    if (event.message.text === 'undrawable') throw new TypeError('a fault in the card type')
+    return describe(event, context)
+  }
+  const { platform, queue, change, drained, deliveries, notices, path } = await mirrored(t, startDingtalk)
+  await queue([...numbered(30), 'undrawable'])
+  await change({ paused: false })
+  await drained()
+  await queue(['undrawable'])
+  await change({ paused: false })
+  await drained()
+  t.same(numbersIn(platform), upTo(30))
+  const error = 'The message card could not be drawn'
+  t.same(
+    (await deliveries('failed')).map((delivery) => delivery.error),
+    [error, error],
+  )
+  t.equal((await notices()).filter((text) => text.includes(error)).length, 1)
+  mend()
+  await app.admin.post(`${path}/retry`)
+  await until(() => platform.text().includes('undrawable'))
 })

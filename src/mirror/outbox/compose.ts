@@ -13,6 +13,7 @@ import { digestEntries, digestLines } from './digest.js'
 import { uploadImages } from './images.js'
 import type { Item, Mergeable } from './items.js'
 import type { Rule } from './select.js'
+import { drawing } from './undrawable.js'
 
 /** What a parcel holds. */
 export interface Contents {
@@ -118,7 +119,7 @@ export async function composeOne(context: Context, target: Target, item: Item): 
   const imageKeys = await uploadImages(context, target, message?.links ?? [])
   const openIds = row.mode === 'personal' ? message?.task?.notify?.openIds : undefined
   const contents: Contents = {
-    ...draw(context, target, audience, type, describe(imageKeys), describe()),
+    ...drawing(item, () => draw(context, target, audience, type, describe(imageKeys), describe())),
     recipients: row.mode === 'personal' ? (openIds ?? []).map((id) => ({ type: 'open_id', id })) : undefined,
     cardIds,
     shows: row.eventType === 'message.created' ? message?.id : undefined,

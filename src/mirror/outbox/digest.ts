@@ -2,6 +2,7 @@ import type { CardContext } from '../cards/card-type.js'
 import { marks } from '../cards/color.js'
 import { oneLine, shorten } from '../template/values.js'
 import type { Mergeable } from './items.js'
+import { drawing } from './undrawable.js'
 
 type Line = { time: string; text: string; url?: string | null; label?: string | null }
 
@@ -24,8 +25,9 @@ export function digestEntries(
     timeStyle: 'medium',
   })
   const today = clock.format().slice(0, 11)
-  return items.map(({ event, type }) => {
-    const { line, color, url, link = { url, label: undefined } } = type.describe(event, context)
+  return items.map((item) => {
+    const { event, type } = item
+    const { line, color, url, link = { url, label: undefined } } = drawing(item, () => type.describe(event, context))
     const room = roomNames.size > 1 && `${roomNames.get(event.roomId)} ·`
     const whole = [color && marks[color], room, line].filter(Boolean).join(' ')
     const time = clock.format(Date.parse(event.at))

@@ -11,6 +11,7 @@ import { isMergeable, loadItems } from './items.js'
 import { readUsage, waitFor } from './pace.js'
 import { cardGapMs, choose } from './policy.js'
 import { type DeliveryRow, findParcel, inParcel, membersOf, waiting } from './queue.js'
+import { failUndrawable, Undrawable } from './undrawable.js'
 
 /** What to do next for a destination. Undefined when its queue is empty. */
 export type Step = { parcelId: string } | { waitMs: number } | undefined
@@ -80,6 +81,16 @@ function takeWhile<T>(list: T[], holds: (each: T) => boolean): T[] {
 
 /** Makes the next card or digest of the queue, at the last moment, so that it takes in all that has arrived. */
 export async function nextStep(context: Context, target: Target): Promise<Step> {
+  try {
+    return await planStep(context, target)
+  } catch (error) {
+    if (!(error instanceof Undrawable)) throw error
+    await failUndrawable(context, target, error)
+    return again
+  }
+}
+
+async function planStep(context: Context, target: Target): Promise<Step> {
   const { db } = context
   const queue = (limit: number): Promise<DeliveryRow[]> => waiting(db, { destinationId: target.id, limit })
   const [head] = await queue(1)
