@@ -4,6 +4,7 @@ import { AppError } from '../platform/errors.js'
 import { newId } from '../platform/ids.js'
 import type { Platform } from '../platform/index.js'
 import { isoTime } from '../platform/time.js'
+import type { UserRef } from '../protocol/common.js'
 import type { EventBody, RoomEvent } from '../protocol/events.js'
 import { eventsAfter, findEpoch, insertEvents, insertState, newestEvent } from './queries.js'
 import type { events } from './tables.js'
@@ -12,6 +13,9 @@ export type EventRow = typeof events.$inferSelect
 
 /** A room's log has grown to `seq`, on any server. */
 export const roomAdvanced = topic<{ roomId: string; seq: number }>('room.advanced')
+
+/** A bot is following a room: the one named, or with no `botId` whichever is behind a webhook. */
+export const roomHeard = topic<{ roomId: string; botId?: string }>('room.heard')
 
 /** The fields of an event that name a user. They are stored as ids, so that a rename or an erasure reaches replays. */
 export const userFields = ['user', 'by'] as const
@@ -76,6 +80,11 @@ export class EventLog {
   /** `listener` gets the events that this server commits. `roomAdvanced` tells of every server's. */
   onCommit(listener: OnCommit): void {
     this.listeners.push(listener)
+  }
+
+  /** Called wherever a client reads a room's messages. */
+  noteReader(roomId: string, { id, kind }: UserRef): void {
+    if (kind === 'bot') this.platform.bus.publish(roomHeard, { roomId, botId: id })
   }
 
   /** A room's newest seq; 0 before its first event. */

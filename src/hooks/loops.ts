@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import { systemUser } from '../accounts/index.js'
+import { roomHeard } from '../events/index.js'
 import { topic } from '../platform/bus.js'
 import { AppError } from '../platform/errors.js'
 import type { RoomEvent } from '../protocol/events.js'
@@ -48,6 +49,9 @@ export function guardLoops({ env, settings, bus, events, messages, log }: Contex
   if (maxTurns === 0 || !settings.rateLimit) return
   const exchanges = new LRUCache<string, Exchange>({ max: 10_000 })
 
+  const hearers = new LRUCache<string, true>({ maxSize: 100_000, sizeCalculation: () => 1 })
+  bus.on(roomHeard, ({ roomId, botId = '' }) => hearers.set(`${roomId} ${botId}`, true))
+
   function current(roomId: string): Exchange | undefined {
     const exchange = exchanges.get(roomId)
     return exchange && Date.now() < (exchange.heldUntil ?? exchange.lastAt + quietMs) ? exchange : undefined
@@ -77,6 +81,8 @@ export function guardLoops({ env, settings, bus, events, messages, log }: Contex
       if (actor.kind !== 'bot' || 'hookId' in actor) return
       const exchange = current(roomId)
       if (!exchange || (exchange.turns.get(actor.id) ?? 0) < maxTurns) return
+      // Nor does a bot that only writes.
+      if (!hearers.has(`${roomId} ${actor.id}`) && !hearers.has(`${roomId} `)) return
       if (exchange.heldUntil === undefined) {
         exchange.heldUntil = Date.now() + holdMs
         log.warn({ roomId, userId: actor.id }, 'stopped a loop of bots')

@@ -48,6 +48,7 @@ export function readHistory(context: Context, actor: Actor, roomId: string, want
   const { db, rooms, events } = context
   return db.snapshot(async (from) => {
     await rooms.access(from, actor, roomId, 'read')
+    events.noteReader(roomId, actor)
     return {
       messages: await readPage(context, from, roomId, wanted),
       seq: await events.head(from, roomId),

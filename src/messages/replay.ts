@@ -42,6 +42,7 @@ export function readEvents(
   const { db, rooms, events } = context
   return db.snapshot(async (from) => {
     await rooms.access(from, actor, roomId, 'read')
+    events.noteReader(roomId, actor)
     const seq = await events.checkCursor(from, roomId, after, epoch)
     return { events: seq > after ? await replay(context, from, roomId, after, limit) : [], seq, epoch: events.epoch }
   })

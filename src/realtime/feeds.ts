@@ -77,6 +77,7 @@ export class Feeds {
       await rooms.access(from, actor, roomId, 'read')
       return events.checkCursor(from, roomId, after ?? undefined, epoch ?? undefined)
     })
+    events.noteReader(roomId, actor)
     if (connection.open) {
       this.unsubscribe(connection, roomId)
       const feed = this.feeds.get(roomId) ?? { roomId, subscriptions: new Set(), seq, head: seq, reading: false }

@@ -74,8 +74,11 @@ t.test('silent and anonymous sockets are closed', async (t) => {
 
 t.test('input past the limits is refused, within a small heap', async (t) => {
   const server = await start(t, { LINKROOM_MAX_SOCKETS: '3' })
-  const room = await server.admin.room()
-  const [oversized, chatty, bystander] = await Promise.all(upTo(3).map(() => server.admin.socket()))
+  const other = await server.user('Bystander')
+  const room = await server.admin.room([other])
+  const [oversized, chatty, bystander] = await Promise.all(
+    [server.admin, server.admin, other].map((user) => user.socket()),
+  )
   await t.rejects(server.admin.socket(), /429/)
 
   oversized.ws.send('x'.repeat(2 ** 20 + 1))

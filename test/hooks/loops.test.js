@@ -1,12 +1,14 @@
 import t from 'tap'
 import { connect } from '../../dist/client/index.js'
 import { onPostgres, startApp } from '../support/app.js'
+import { startWebhook } from '../support/stand-ins/index.js'
 import { hookRoom } from './support.js'
 
-async function botRoom(t, settings) {
+async function botRoom(t, settings, listening = true) {
   const server = await hookRoom(t, { LINKROOM_BOT_TURNS: '5', ...settings })
   const bots = await Promise.all(['Ping', 'Pong'].map((name) => server.user(name, 'bot')))
   for (const { id } of bots) await server.ann.put(`/api/rooms/${server.room.id}/members/${id}`)
+  if (listening) for (const bot of bots) await bot.get(`/api/rooms/${server.room.id}/events`)
   const say = async (who) => (await who.call('POST', `/api/rooms/${server.room.id}/messages`, { text: 'hi' })).status
   /** The bots speak in turn. It resolves to how many messages passed, 30 at most. */
   async function volley() {
@@ -35,7 +37,7 @@ function startLoop(t, room, bots, urls) {
 }
 
 t.test('two bots that answer each other are stopped, under the default settings', { timeout: 300_000 }, async (t) => {
-  const { url, ann, room, bots, logs } = await botRoom(t, { LINKROOM_BOT_TURNS: '' })
+  const { url, ann, room, bots, logs } = await botRoom(t, { LINKROOM_BOT_TURNS: '' }, false)
   t.match(await startLoop(t, room, bots, [url, url]), { code: 'forbidden', message: /loop.*1000/ })
   t.equal((await ann.get('/api/rooms')).rooms[0].unreadCount, 2_000)
   t.match(logs.at(-1), { msg: 'stopped a loop of bots', roomId: room.id })
@@ -75,6 +77,16 @@ t.test("one bot's burst is one turn, and hooks are never held", async (t) => {
   const statuses = []
   for (let turn = 0; turn < 8; turn++) statuses.push([(await post({ text: 'alert' })).status, await say(bots[0])])
   t.same(statuses, [...Array(4).fill([200, 201]), ...Array(4).fill([200, 403])])
+})
+
+t.test('bots that only write are no loop, unless a webhook may be telling them', async (t) => {
+  const { admin, room, volley } = await botRoom(t, {}, false)
+  t.equal(await volley(), 30)
+  const receiver = await startWebhook()
+  t.teardown(receiver.close)
+  const { id: destinationId } = await admin.post('/api/destinations', receiver.destination())
+  await admin.post('/api/mirrors', { roomId: room.id, destinationId, events: ['message.created'] })
+  t.equal(await volley(), 0)
 })
 
 t.test('the guard can be lifted', async (t) => {

@@ -10,7 +10,10 @@ export const probed = { ipc: true, nodeFlags: ['--expose-gc', '--import', new UR
 
 /** Runs the `linkroom` command, or another `script`, with these settings alone. `exited` gives its code and output. */
 export function runCli(args, settings, { cwd = import.meta.dirname, nodeFlags = [], script = cli, ipc = false } = {}) {
-  const child = spawn(process.execPath, [...nodeFlags, script, ...args], {
+  // tap puts its loaders into every child's NODE_OPTIONS, and they change how a process starts and takes signals.
+  const clean = process.platform === 'win32' ? [] : ['env', '-u', 'NODE_OPTIONS']
+  const [command, ...rest] = [...clean, process.execPath, ...nodeFlags, script, ...args]
+  const child = spawn(command, rest, {
     cwd,
     env: { PATH: process.env.PATH, ...settings },
     stdio: ['ignore', 'pipe', 'pipe', ...(ipc ? ['ipc'] : [])],

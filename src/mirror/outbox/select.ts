@@ -1,5 +1,6 @@
 import { eq } from 'drizzle-orm'
 import { systemUser } from '../../accounts/index.js'
+import { roomHeard } from '../../events/index.js'
 import type { Sending } from '../../messages/index.js'
 import { param, query, type Reader, type Transaction } from '../../platform/database/index.js'
 import { AppError } from '../../platform/errors.js'
@@ -96,6 +97,7 @@ export async function enqueue(context: Context, tx: Transaction, roomId: string,
     if (opened.get(to)) add(to, null, 'personal')
   }
   await insertDeliveries(tx, rows)
+  if (found.some(({ kind }) => kind === 'webhook')) tx.afterCommit(() => context.bus.publish(roomHeard, { roomId }))
   for (const id of new Set(rows.map((row) => row.destinationId))) tx.afterCommit(() => context.wake(id))
 }
 
