@@ -82,6 +82,7 @@ export class Api {
     const [method, pattern = ''] = route.split(' ')
     const url = this.url + fillPath(pattern, params) + queryString(query)
     const json = body === undefined || body instanceof Blob ? undefined : JSON.stringify(body)
+    const limit = signal ?? (timeoutMs ? AbortSignal.timeout(timeoutMs) : undefined)
     const attempt = (token: string | undefined): Promise<Response> =>
       fetch(url, {
         method,
@@ -91,14 +92,14 @@ export class Api {
           ...headers,
         },
         body: json ?? (body as Blob | undefined),
-        signal: signal ?? (timeoutMs ? AbortSignal.timeout(timeoutMs) : undefined),
+        signal: limit,
       }).catch((cause: unknown) => this.#unanswered(cause, signal))
 
     const token = this.credentials.current()
-    let response = await attempt(await token)
+    let response = await attempt(await unlessAborted(token, limit))
     if (response.status === 401 && this.credentials.renewable) {
       await response.body?.cancel()
-      response = await attempt(await this.credentials.current(token))
+      response = await attempt(await unlessAborted(this.credentials.current(token), limit))
     }
     if (response.ok) return response
     throw new LinkroomError(await refusalOf(response))
@@ -114,6 +115,16 @@ export class Api {
     const what = cause instanceof SyntaxError ? 'an answer that is not JSON' : 'no answer'
     throw new LinkroomError({ code: 'network', message: `${this.url} gave ${what}.`, cause })
   }
+}
+
+/** A token function may hang. Once `signal` aborts this gives no token, and `fetch` fails on that signal unsent. */
+function unlessAborted(token: Promise<string | undefined>, signal?: AbortSignal): Promise<string | undefined> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => resolve(undefined)
+    if (signal?.aborted) giveUp()
+    signal?.addEventListener('abort', giveUp)
+    token.then(resolve, reject).finally(() => signal?.removeEventListener('abort', giveUp))
+  })
 }
 
 function isUrl(text: string): boolean {

@@ -134,8 +134,8 @@ export class Client extends Api {
       this.#outbox.pump()
     } else if (state === 'closed' && error) {
       this.#closed = error
-      for (const feed of this.#feeds.values()) feed.close(error)
       this.#outbox.close(error)
+      for (const feed of this.#feeds.values()) feed.close(error)
       // A client that only listens would otherwise stop without a word.
       if (error.code !== 'closed' && this.user && !this.#emitter.has('state')) this.#emitter.report(error)
     }

@@ -10,7 +10,7 @@ export interface SubscribeOptions {
   after?: number
   /** The epoch that came with `after`. With it, a server restored from a backup says `cursor_expired`. */
   epoch?: string
-  /** The subscription ended unasked: `cursor_expired`, or access was lost. Without this, the client emits `error`. */
+  /** The subscription ended unasked: `cursor_expired`, lost access or refused credentials. By default, an `error`. */
   onEnd?(error: LinkroomError): void
   /** Gets the ids of the members who are online: at the start, after a reconnect, and at each change. */
   onPresence?(online: string[]): void
@@ -77,11 +77,12 @@ export class Feed {
     for (const { onPresence } of this.#listeners) if (onPresence) this.#emitter.guard(onPresence, [...this.#online])
   }
 
-  /** Removes every listener. `error` is for the calls to `subscribe` that have not settled. */
+  /** Removes every listener. Those that have started are told only of an end that the application did not ask for. */
   close(error: LinkroomError): void {
     for (const listener of this.#listeners) {
-      listener.starting?.reject(error)
       this.#remove(listener)
+      if (listener.starting) listener.starting.reject(error)
+      else if (listener.onEnd && error.code !== 'closed') this.#emitter.guard(listener.onEnd, error)
     }
   }
 

@@ -66,3 +66,22 @@ t.test('requests share a token, and one new token when it is refused', async (t)
   const api = new Api({ url: server.url, token: () => tokens.shift() })
   t.match(await Promise.all([api.request('GET /api/me'), api.request('GET /api/me')]), [{ id: ann.id }, { id: ann.id }])
 })
+
+t.test('subscriptions hear of refused credentials, and not of a close that was asked for', async (t) => {
+  const ann = await server.user('Ann')
+  const room = await ann.room()
+  const only = await newToken(ann)
+  const ends = []
+  const [closed, revoked] = [await connectFor(t, server.url, only.token), await connectFor(t, server.url, only.token)]
+  for (const client of [closed, revoked]) await listen(client, room, { onEnd: ({ code }) => ends.push(code) })
+  closed.close()
+  await revoke(ann, only)
+  await until(() => revoked.state === 'closed')
+  t.same(ends, ['unauthorized'])
+})
+
+t.test('a request can be aborted while its token function hangs', async (t) => {
+  const api = new Api({ url: server.url, token: () => new Promise(() => {}) })
+  await t.rejects(api.request('GET /api/me', { signal: AbortSignal.timeout(20) }), { name: 'TimeoutError' })
+  await t.rejects(api.request('GET /api/me', { signal: AbortSignal.abort() }), { name: 'AbortError' })
+})
