@@ -82,8 +82,8 @@ export function SharedLinks(): VNode {
                     {link.url}
                   </Anchor>
                 )}
-                <a class="time" href={messageHref({ ...params, id: link.messageId })}>
-                  <bdi>{link.sender.name}</bdi> · {briefTime(link.createdAt)}
+                <a class="time line" href={messageHref({ ...params, id: link.messageId })}>
+                  <bdi class="clip">{link.sender.name}</bdi> · {briefTime(link.createdAt)}
                 </a>
               </div>
             ))

@@ -45,7 +45,8 @@ export function Result({ message, query }: { message: Message; query: string }):
       <span class="grow">
         <span class="line">
           <bdi class="user-name clip">{sender.name}</bdi>
-          <small class="clip">{[room && roomTitle(room), dateTime(createdAt)].filter(Boolean).join(' · ')}</small>
+          {room && <small class="clip">{roomTitle(room)}</small>}
+          <time class="time">{dateTime(createdAt)}</time>
         </span>
         <span>{highlighted(plainText(text, links), query)}</span>
         {[...new Set(links.flatMap(({ preview }) => preview?.title ?? []))].map((title) => extra('link', title))}

@@ -20,7 +20,7 @@ export const t = {
   noRooms: say('You are not in any room yet.', '你还没有加入任何房间。'),
   noMessages: say('No messages yet', '暂无消息'),
   archivedRooms: say('Archived', '已归档'),
-  attachment: say('[File or task]', '[文件或任务]'),
+  attachment: say('Attachment', '附件'),
   draft: say('Draft', '草稿'),
   you: say('You', '我'),
   from: say(
