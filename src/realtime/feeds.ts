@@ -1,3 +1,4 @@
+import pLimit from 'p-limit'
 import { type EventLog, roomAdvanced } from '../events/index.js'
 import type { Messages } from '../messages/index.js'
 import type { Actor } from '../platform/actor.js'
@@ -29,6 +30,8 @@ interface Feed {
 /** Gives every subscriber each event of its room once and in order: by broadcast when it is level, else from the log. */
 export class Feeds {
   private readonly feeds = new Map<string, Feed>()
+  /** A few pages to each turn of the event loop, however many clients resume at once. */
+  private readonly inTurn = pLimit(8)
 
   constructor(
     private readonly platform: Platform,
@@ -169,12 +172,13 @@ export class Feeds {
     let limit = firstReplayPage
     const read = async (): Promise<void> => {
       for (let head = Number.POSITIVE_INFINITY; subscription.cursor < Math.max(head, feed.seq); ) {
-        await new Promise(setImmediate)
         await connection.drained(this.patienceMs)
-        if (!active()) return
-        const cursor = { after: subscription.cursor, limit }
-        const page = await this.features.messages.readEvents(connection.actor as Actor, roomId, cursor)
-        if (!active()) return
+        const page = await this.inTurn(async () => {
+          await new Promise(setImmediate)
+          const cursor = { after: subscription.cursor, limit }
+          return active() && this.features.messages.readEvents(connection.actor as Actor, roomId, cursor)
+        })
+        if (!page || !active()) return
         const frames = toFrames(page.events)
         connection.write(frames)
         // Pages of large messages are kept short, so that a reader who stalls holds little memory.

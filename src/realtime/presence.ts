@@ -1,8 +1,9 @@
+import { LRUCache } from 'lru-cache'
 import { topic } from '../platform/bus.js'
 import { AppError } from '../platform/errors.js'
 import { newId } from '../platform/ids.js'
 import type { Platform } from '../platform/index.js'
-import type { Rooms } from '../rooms/index.js'
+import { membershipChanged, type Rooms } from '../rooms/index.js'
 import { coalesced } from './coalesce.js'
 import type { Connection } from './connection.js'
 import type { Feeds } from './feeds.js'
@@ -25,14 +26,23 @@ export class Presence {
   /** Users who came or went since the last notice, and whether they were online before. */
   private readonly changed = new Map<string, boolean>()
   private readonly trigger: () => void
+  /** Kept briefly, since a whole room asks at once after a restart. */
+  private readonly members: LRUCache<string, string[]>
 
   constructor(
     private readonly platform: Platform,
-    private readonly rooms: Rooms,
+    rooms: Rooms,
     private readonly sessions: Sessions,
     private readonly feeds: Feeds,
   ) {
-    const { bus, lifecycle } = platform
+    const { bus, db, lifecycle } = platform
+    this.members = new LRUCache({
+      max: 100,
+      ttl: gapMs,
+      ignoreFetchAbort: true,
+      fetchMethod: (roomId) => rooms.memberIds(db, roomId),
+    })
+    bus.on(membershipChanged, ({ roomId }) => this.members.delete(roomId))
     this.trigger = coalesced(lifecycle, 'announcing presence', gapMs, () => this.announce())
     sessions.onPresence = (userId, online) => {
       this.note(userId, !online || this.elsewhere.has(userId))
@@ -57,7 +67,7 @@ export class Presence {
     const subscription = connection.subscriptions.get(roomId)
     if (!subscription) throw new AppError('not_found', 'Subscribe to the room first.')
     subscription.watchesPresence = watch
-    return (await this.rooms.memberIds(this.platform.db, roomId)).filter((userId) => this.isOnline(userId))
+    return (await this.members.forceFetch(roomId)).filter((userId) => this.isOnline(userId))
   }
 
   private isOnline(userId: string): boolean {
@@ -97,7 +107,7 @@ export class Presence {
     if (changed.size === 0) return
     for (const roomId of [...this.feeds.roomIds()]) {
       if (![...this.feeds.subscribersOf(roomId)].some((each) => each.watchesPresence)) continue
-      const userIds = (await this.rooms.memberIds(this.platform.db, roomId)).filter((userId) => changed.has(userId))
+      const userIds = (await this.members.forceFetch(roomId)).filter((userId) => changed.has(userId))
       const online = userIds.filter((userId) => this.isOnline(userId))
       const offline = userIds.filter((userId) => !this.isOnline(userId))
       if (userIds.length > 0)

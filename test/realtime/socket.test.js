@@ -126,7 +126,7 @@ t.test('resume gives every missed event once and in order while new ones arrive'
   await resumed
   await reader.next({ seq: 1650, type: 'message.created' })
   t.same(seqs(reader), upTo(1650, 8))
-  t.equal(reader.items[1].type, 'ack', 'the ack comes before the events')
+  t.equal(reader.items.find((item) => 'seq' in item).type, 'ack', 'the ack comes before the events')
 })
 
 t.test('a reader that keeps up outlasts a commit of any size', async (t) => {

@@ -24,7 +24,7 @@ export function api(url) {
         },
       })
       const text = await response.body.text()
-      const json = text && response.headers['content-type']?.includes('json')
+      const json = text && response.headers['content-type']?.startsWith('application/json')
       return { status: response.statusCode, headers: response.headers, body: json ? JSON.parse(text) : text }
     }
     const expecting = (method) => async (path, body) => {
