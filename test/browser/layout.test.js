@@ -1,6 +1,7 @@
 import t from 'tap'
 import { startApp } from '../support/app.js'
-import { button, newPage, openAs, person, phone, row, shown, startBrowser } from './browser.js'
+import { startSite } from '../support/site.js'
+import { button, composer, newPage, openAs, person, phone, row, shown, startBrowser } from './browser.js'
 
 const unbroken = 'W'.repeat(60)
 const app = await startApp(t)
@@ -12,7 +13,7 @@ const page = await openAs(await newPage(t, await startBrowser(t), phone), app, r
 
 async function fits(t, locator) {
   const right = await locator.evaluate((element) => element.getBoundingClientRect().left + element.scrollWidth)
-  t.ok(right <= phone.viewport.width, `${locator} ends at ${right}`)
+  t.ok(right <= page.viewportSize().width, `${locator} ends at ${right}`)
 }
 
 t.test('long unbroken names and text stay on the screen of a phone', async (t) => {
@@ -24,6 +25,16 @@ t.test('long unbroken names and text stay on the screen of a phone', async (t) =
   await page.goto(`${app.url}/#/search`)
   await page.getByRole('searchbox').fill('needle')
   await fits(t, page.locator('.result time'))
+})
+
+t.test("a draft's card can be dropped on a small phone", async (t) => {
+  const site = await startSite()
+  t.teardown(site.close)
+  await page.setViewportSize({ width: 320, height: 640 })
+  await page.goto(`${app.url}/#/rooms/${room.id}`)
+  await composer(page).fill(`${site.url}/fast `)
+  await fits(t, page.locator('.draft-cards button'))
+  await composer(page).clear()
 })
 
 t.test('the room list names a last message that has no text', async (t) => {

@@ -83,7 +83,7 @@ export function SharedLinks(): VNode {
                   </Anchor>
                 )}
                 <a class="time line" href={messageHref({ ...params, id: link.messageId })}>
-                  <bdi class="clip">{link.sender.name}</bdi> · {briefTime(link.createdAt)}
+                  <bdi class="clip">{link.sender.name}</bdi> {briefTime(link.createdAt)}
                 </a>
               </div>
             ))

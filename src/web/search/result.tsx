@@ -45,7 +45,7 @@ export function Result({ message, query }: { message: Message; query: string }):
       <span class="grow">
         <span class="line">
           <bdi class="user-name clip">{sender.name}</bdi>
-          {room && <small class="clip">{roomTitle(room)}</small>}
+          {room && <small class="clip grow">{roomTitle(room)}</small>}
           <time class="time">{dateTime(createdAt)}</time>
         </span>
         <span>{highlighted(plainText(text, links), query)}</span>
