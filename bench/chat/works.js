@@ -48,9 +48,10 @@ export const quiet = {
   async run(server) {
     const sender = await server.connect(0, false)
     const listener = await server.connect(1, true)
-    await drive(server, { senders: [sender], listeners: [listener], inFlight: 1, seconds: 1.5 })
+    // Until V8 has finished optimising, its compiler threads decide the tail.
+    await drive(server, { senders: [sender], listeners: [listener], inFlight: 1, seconds: quick ? 1.5 : 10 })
     const times = { ack: [], delivery: [] }
-    for (let n = 0; n < (quick ? 300 : 1500); n++) {
+    for (let n = 0; n < (quick ? 300 : 3000); n++) {
       await sleep(2)
       const [acked, delivered] = [deferred(), deferred()]
       const start = performance.now()

@@ -3,6 +3,8 @@ import { connect } from 'linkroom/client'
 
 const { LINKROOM_URL: url, BOT_TOKEN: token, ROOM_ID: roomId } = process.env
 const version = process.argv[2]
+// Whatever else ends the script, it must not pass for an approval.
+process.exitCode = 1
 const client = await connect({ url, token })
 
 const { messageId, seq } = await client.send(roomId, {

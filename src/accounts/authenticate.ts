@@ -1,6 +1,6 @@
 import { and, eq, isNull } from 'drizzle-orm'
 import type { Actor } from '../platform/actor.js'
-import { param, query } from '../platform/database/index.js'
+import { type Database, param, query } from '../platform/database/index.js'
 import { AppError } from '../platform/errors.js'
 import { hashSecret } from '../platform/ids.js'
 import { type Context, toActor } from './context.js'
@@ -34,6 +34,22 @@ const expiries = query((orm, dialect) =>
   orm.select({ id: tokens.id, expiresAt: tokens.expiresAt }).from(tokens).where(dialect.among(tokens.id, 'ids')),
 )
 
+type Holder = Awaited<ReturnType<typeof holderByHash.first>>
+
+/** `linkroom reset-password` ends sessions from another process, which the database's memory does not notice. */
+const rememberedMs = 500
+const recentHolders = (): Map<string, { holder: Holder; at: number }> => new Map()
+
+async function findHolder(db: Database, hash: string): Promise<Holder> {
+  const recent = db.remembered(recentHolders)
+  const known = recent.get(hash)
+  const at = performance.now()
+  if (known && at - known.at < rememberedMs) return known.holder
+  const holder = await holderByHash.first(db, { hash })
+  if (holder) recent.set(hash, { holder, at })
+  return holder
+}
+
 const refusal = (message: string): AppError => new AppError('unauthorized', message)
 const disabled = 'This account has been disabled.'
 
@@ -53,7 +69,7 @@ export function createAuthenticate(context: Context, adminToken?: string, verify
     if (hash === adminHash) return scriptAdmin
     // Stored tokens hold no dots.
     if (token.includes('.')) return byJwt(token)
-    const row = await holderByHash.first(context.db, { hash })
+    const row = await findHolder(context.db, hash)
     if (!row) throw refusal('The token is unknown or has been revoked.')
     const { id, name, kind, credentialId, expiresAt } = row
     if (row.disabledAt !== null) throw refusal(disabled)

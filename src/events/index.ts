@@ -45,6 +45,7 @@ export class Tail {
 }
 
 const tailsOf = (): Map<string, Tail> => new Map()
+const heads = (): Map<string, number> => new Map()
 
 /** The per-room log: the one source for live delivery, resume, mirrors and search. */
 export class EventLog {
@@ -62,7 +63,8 @@ export class EventLog {
     let tail = tails.get(roomId)
     if (!tail) {
       await tx.lock([roomId])
-      tail = new Tail(tx, roomId, await this.head(tx, roomId), () => tx.beforeCommit(() => this.write(tx)))
+      const seq = tx.remembered(heads).get(roomId) ?? (await this.head(tx, roomId))
+      tail = new Tail(tx, roomId, seq, () => tx.beforeCommit(() => this.write(tx)))
       tails.set(roomId, tail)
     }
     return tail
@@ -118,6 +120,7 @@ export class EventLog {
     for (const batch of batches) for (const event of batch.events) rows.push(toRow(event, tx.now))
     await insertEvents(tx, rows)
     for (const { roomId, seq, events } of batches) {
+      tx.remembered(heads).set(roomId, seq)
       for (const hook of this.hooks) await hook(tx, roomId, events)
       tx.afterCommit(() => {
         for (const listener of this.listeners) listener(roomId, events)

@@ -19,15 +19,24 @@ export interface Ready extends Sending {
   links: Link[]
 }
 
-/** What one batch knows of a room, so that its messages share the look-ups. */
-interface OpenRoom {
-  tail: Tail
+/** What is known of a room from its last sends, so that the next ones need not look it up. */
+interface KnownRoom {
   ordinal: number
-  /** How many of the batch's messages have been given a place past `tail` and `ordinal`. */
-  placed: number
-  /** The senders who may write, each with their new read mark: sending reads the room up to the message sent. */
-  senders: Map<string, typeof readMarks.$inferSelect | undefined>
+  /** The senders who may write. */
+  admitted: Set<string>
 }
+
+/** A room that a batch writes to. */
+interface OpenRoom {
+  known: KnownRoom
+  tail: Tail
+  /** How many of the batch's messages have been given a place past `tail` and `known.ordinal`. */
+  placed: number
+  /** By sender: sending reads the room up to the message sent. */
+  marks: Map<string, typeof readMarks.$inferSelect>
+}
+
+const knownRooms = (): Map<string, KnownRoom> => new Map()
 
 /** A message that has passed its checks. */
 interface Entry {
@@ -51,19 +60,21 @@ export function isExtended({ task, fileIds }: Sending['draft']): boolean {
 
 /** Stores the sends that share a commit, in order. */
 export async function storeMessages(context: Context, tx: Transaction, batch: Ready[]): Promise<(Sent | AppError)[]> {
+  const known = tx.remembered(knownRooms)
   const open = new Map<string, OpenRoom>()
   const checked: (Entry | AppError)[] = []
   for (const ready of batch) {
     const { actor, roomId, draft } = ready
-    let room = open.get(roomId)
     try {
       // Checked here and not only on arrival: the sender may have been removed or muted while the cards resolved.
-      if (!room?.senders.has(actor.id)) {
-        await context.rooms.access(tx, actor, roomId, 'write')
-        room ??= await openRoom(context, tx, roomId)
+      if (!known.get(roomId)?.admitted.has(actor.id)) await context.rooms.access(tx, actor, roomId, 'write')
+      let room = open.get(roomId)
+      if (!room) {
+        room = await openRoom(context, tx, roomId, known.get(roomId))
         open.set(roomId, room)
-        room.senders.set(actor.id, undefined)
+        known.set(roomId, room.known)
       }
+      room.known.admitted.add(actor.id)
       const quote = draft.replyToId === undefined ? undefined : await findQuote(tx, roomId, draft.replyToId)
       if (isExtended(draft)) for (const extension of context.extensions) await extension.check?.(tx, ready)
       const mentions = mayMention(draft.text) ? await findMentions(tx, roomId, draft.text, ready.links) : undefined
@@ -79,10 +90,9 @@ export async function storeMessages(context: Context, tx: Transaction, batch: Re
     tx,
     checked.filter((each): each is Entry => !(each instanceof AppError)),
   )
-  const marks = [...open.values()].flatMap((room) => [...room.senders.values()])
   await saveMarks(
     tx,
-    marks.filter((mark) => mark !== undefined),
+    [...open.values()].flatMap((room) => [...room.marks.values()]),
   )
 
   const results: (Sent | AppError)[] = []
@@ -111,9 +121,10 @@ function seqTaken({ row }: Entry): never {
   throw new Error(`Seq ${row.seq} of room ${row.roomId} has a message and no event`)
 }
 
-async function openRoom({ events }: Context, tx: Transaction, roomId: string): Promise<OpenRoom> {
+async function openRoom({ events }: Context, tx: Transaction, roomId: string, known?: KnownRoom): Promise<OpenRoom> {
   const tail = await events.tail(tx, roomId)
-  return { tail, ordinal: await ordinalAt(tx, roomId, tail.seq), placed: 0, senders: new Map() }
+  known ??= { ordinal: await ordinalAt(tx, roomId, tail.seq), admitted: new Set() }
+  return { known, tail, placed: 0, marks: new Map() }
 }
 
 async function findQuote(tx: Transaction, roomId: string, id: string): Promise<Quote> {
@@ -161,7 +172,7 @@ function place(entries: Entry[]): Entry['row'][] {
   for (const { room } of entries) room.placed = 0
   return entries.map(({ room, row }) => {
     row.seq = room.tail.seq + ++room.placed
-    row.ordinal = room.ordinal + room.placed
+    row.ordinal = room.known.ordinal + room.placed
     return row
   })
 }
@@ -184,7 +195,8 @@ async function insert(context: Context, tx: Transaction, entries: Entry[]): Prom
     if (quote) message.replyTo = quote
     entry.message = message
     room.tail.append({ type: 'message.created', message })
-    room.senders.set(row.senderId, { roomId: row.roomId, userId: row.senderId, seq: row.seq, ordinal: row.ordinal })
+    room.known.ordinal = row.ordinal
+    room.marks.set(row.senderId, { roomId: row.roomId, userId: row.senderId, seq: row.seq, ordinal: row.ordinal })
     if (details.mentions) await countMentions(tx, row)
     if (details.extended) for (const extension of context.extensions) await extension.store?.(tx, ready, message)
   }

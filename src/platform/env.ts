@@ -63,9 +63,9 @@ export class Env {
       .map((entry) => this.check(name, `a list of ${expected}`, entry, parse))
   }
 
-  /** `LINKROOM_` names that nothing has read: probably misspelt. */
+  /** `LINKROOM_` names that nothing has read: probably misspelt. `LINKROOM_URL` is what clients call the server by. */
   unknownNames(): string[] {
-    return Object.keys(this.values).filter((name) => /^linkroom_/i.test(name) && !this.read.has(name))
+    return Object.keys(this.values).filter((name) => /^linkroom_(?!url$)/i.test(name) && !this.read.has(name))
   }
 
   private check<T>(name: string, expected: string, value: string, parse: (value: string) => T | undefined): T {

@@ -1,4 +1,4 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto'
+import { hash, randomBytes, timingSafeEqual } from 'node:crypto'
 
 export { newId } from '../protocol/ordered-id.js'
 
@@ -9,7 +9,7 @@ export function newSecret(kind: string): string {
 
 /** What is stored of a secret from `newSecret`. Passwords need a slow hash instead. */
 export function hashSecret(secret: string): string {
-  return createHash('sha256').update(secret).digest('base64url')
+  return hash('sha256', secret, 'base64url')
 }
 
 export function sameSecret(a: string, b: string): boolean {

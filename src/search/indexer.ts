@@ -8,8 +8,9 @@ import { rooms } from '../rooms/tables.js'
 import { messageCost, type Positions } from './slice.js'
 import { searchCursors } from './tables.js'
 
-/** Long enough that a busy server's slices are full ones, which cost far less for each message. */
-const restMs = 250
+const checkMs = 100
+/** A search indexes what it needs first, so a small backlog can wait to become a full slice, which costs far less. */
+const restMs = 2_000
 const recheckMs = 30_000
 const roomsPerSlice = 100
 /** In characters: a few milliseconds of work. */
@@ -51,12 +52,15 @@ export class Indexer {
       for (const event of committed) if ('message' in event) this.arrived += messageCost + event.message.text.length
     })
     lifecycle.onStart(() => this.findBehind())
-    lifecycle.every(restMs, 'indexing', () =>
-      this.catchUp(this.behind.keys()).catch((error: unknown) => {
-        // The writer logs an outage once. Saying so four times a second would only fill the disk further.
+    let lastRun = Number.NEGATIVE_INFINITY
+    lifecycle.every(checkMs, 'indexing', async () => {
+      if (this.arrived < sliceBudget && performance.now() - lastRun < restMs) return
+      lastRun = performance.now()
+      await this.catchUp(this.behind.keys()).catch((error: unknown) => {
+        // The writer logs an outage once. Saying so again and again would only fill the disk further.
         if (!(error instanceof AppError && error.code === 'unavailable')) throw error
-      }),
-    )
+      })
+    })
     // A server can die before it has indexed its messages or told the others of them.
     if (bus.shared) lifecycle.every(recheckMs, 'finding rooms to index', () => this.findBehind())
   }

@@ -34,6 +34,23 @@ t.test('writes of one turn share a transaction, and a failing one is undone alon
   t.same(announced, ['a', 'c', 'e'])
 })
 
+t.test('batched writes remember, until any other write or a rollback', async (t) => {
+  const counter = () => ({ count: 0 })
+  async function count(tx, [fault]) {
+    const state = tx.remembered(counter)
+    state.count++
+    if (fault) throw fault
+    return [state.count]
+  }
+  const batched = (fault) => db.writeBatched(count, fault, [])
+  await db.write(async () => {})
+  t.same([await batched(), await batched()], onPostgres ? [1, 1] : [1, 2])
+  t.same(await Promise.all([db.write(async () => 'other'), batched()]), ['other', 1])
+  t.equal(await batched(), 1)
+  await t.rejects(batched(new Error('a bug')))
+  t.equal(await batched(), 1)
+})
+
 t.test('a reader never sees what is not committed', async (t) => {
   await db.write(async (tx) => {
     await insert(tx, { name: 'draft', value: 'unseen' })

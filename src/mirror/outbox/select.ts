@@ -67,9 +67,13 @@ function isMirrored(event: RoomEvent): boolean {
 /** Of two mirrors from one room to one destination, the one that asks for more of an event decides. */
 const precedence: Mode[] = ['send', 'follow', 'update']
 
+const mirrorsByRoom = (): Map<string, Awaited<ReturnType<typeof mirrorsOfRoom>>> => new Map()
+
 /** Writes the outbox rows for a room's new events, in their transaction. */
 export async function enqueue(context: Context, tx: Transaction, roomId: string, events: RoomEvent[]): Promise<void> {
-  const found = await mirrorsOfRoom(tx, { roomId })
+  const known = tx.remembered(mirrorsByRoom)
+  const found = known.get(roomId) ?? (await mirrorsOfRoom(tx, { roomId }))
+  known.set(roomId, found)
   if (found.length === 0 && !events.some((event) => event.type === 'task.updated')) return
   const rules = found.map((mirror) => ({ ...mirror, rule: JSON.parse(mirror.rule) as Rule }))
   const opened = new Map<string, boolean>()

@@ -3,7 +3,7 @@ import type { Logger } from '../log.js'
 import type { Settings } from '../settings.js'
 import type { Channel, Driver } from './driver.js'
 import { type Reader, Session } from './session.js'
-import type { Transaction } from './transaction.js'
+import { type Create, obtain, type State, type Transaction } from './transaction.js'
 import { type BatchWork, runEach, Writer } from './writer.js'
 
 export type { Query } from './query.js'
@@ -15,10 +15,12 @@ const everything = ['global']
 /** Reads see only what is committed. Every change goes through `write`. */
 export class Database extends Session {
   private readonly writer: Writer
+  private readonly memory: State | undefined
 
   constructor(driver: Driver, log: Logger) {
     super(driver, driver.reader)
-    this.writer = new Writer(driver, log)
+    this.memory = driver.channel ? undefined : new Map()
+    this.writer = new Writer(driver, log, this.memory)
   }
 
   get channel(): Channel | undefined {
@@ -39,6 +41,11 @@ export class Database extends Session {
   /** Like `write`, for a frequent kind of write: neighbours in a group commit reach `work` as one list. */
   writeBatched<Item, Result>(work: BatchWork<Item, Result>, item: Item, locks: readonly string[]): Promise<Result> {
     return this.writer.write(work, item, locks)
+  }
+
+  /** For a read that comes before each batched write. See `Transaction.remembered`. */
+  remembered<T>(create: Create<T>): T {
+    return obtain(this.memory, create)
   }
 
   /** Runs several reads on one state of the database. `read` awaits nothing but queries on its argument. */

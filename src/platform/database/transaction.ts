@@ -2,8 +2,9 @@ import type { SQL } from 'drizzle-orm'
 import type { Driver, Orm } from './driver.js'
 import { Session } from './session.js'
 
-/** State that lasts for one transaction. Every write of the group shares it. */
-export type TransactionLocal<T> = (tx: Transaction) => T
+/** Makes a piece of state, and is its key. */
+export type Create<T> = () => T
+export type State = Map<Create<unknown>, unknown>
 
 /** One transaction, shared by the writes of a group commit. */
 export class Transaction extends Session {
@@ -13,10 +14,13 @@ export class Transaction extends Session {
   readonly now = Date.now()
   readonly finishers: (() => Promise<unknown>)[] = []
   readonly announcements: (() => void)[] = []
-  private readonly locals = new Map<TransactionLocal<unknown>, unknown>()
+  private readonly locals: State = new Map()
   private readonly locked = new Set<string>()
 
-  constructor(driver: Driver) {
+  constructor(
+    driver: Driver,
+    private memory: State | undefined,
+  ) {
     super(driver, driver.writer)
   }
 
@@ -40,13 +44,21 @@ export class Transaction extends Session {
   }
 
   /** The value that `create` gave the first time that it was asked for in this transaction. */
-  local<T>(create: TransactionLocal<T>): T {
-    let value = this.locals.get(create) as T | undefined
-    if (value === undefined) {
-      value = create(this)
-      this.locals.set(create, value)
-    }
-    return value
+  local<T>(create: Create<T>): T {
+    return obtain(this.locals, create)
+  }
+
+  /**
+   * Like `local`, but kept from commit to commit for as long as nothing but batched writes happens, so that they need
+   * not ask again what they last learnt or stored. After any other write, and among several servers, it is made anew.
+   */
+  remembered<T>(create: Create<T>): T {
+    return obtain(this.memory, create)
+  }
+
+  forget(): void {
+    this.memory?.clear()
+    this.memory = undefined
   }
 
   /** Runs after the last write of the group, inside the transaction. */
@@ -59,4 +71,13 @@ export class Transaction extends Session {
     this.effects++
     this.announcements.push(announce)
   }
+}
+
+export function obtain<T>(state: State | undefined, create: Create<T>): T {
+  let value = state?.get(create) as T | undefined
+  if (value === undefined) {
+    value = create()
+    state?.set(create, value)
+  }
+  return value
 }

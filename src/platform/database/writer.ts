@@ -1,13 +1,14 @@
 import { AppError, outageError } from '../errors.js'
 import type { Logger } from '../log.js'
 import type { Driver } from './driver.js'
-import { Transaction } from './transaction.js'
+import { type State, Transaction } from './transaction.js'
 
 /** Gives a result for each item, in order. An `AppError` among them refuses that item alone, which changed nothing. */
 export type BatchWork<Item, Result> = (tx: Transaction, items: Item[]) => Promise<(Result | AppError)[]>
 
 /** The batch work of writes that are each a function. */
 export const runEach: BatchWork<(tx: Transaction) => Promise<unknown>, unknown> = async (tx, works) => {
+  tx.forget()
   const results: unknown[] = []
   for (const work of works) {
     const effects = tx.effects
@@ -43,6 +44,7 @@ export class Writer {
   constructor(
     private readonly driver: Driver,
     private readonly log: Logger,
+    private readonly memory: State | undefined,
   ) {}
 
   write<Item, Result>(work: BatchWork<Item, Result>, item: Item, locks: readonly string[]): Promise<Result> {
@@ -65,7 +67,7 @@ export class Writer {
   }
 
   private async commit(group: Write[], reruns: number): Promise<void> {
-    const tx = new Transaction(this.driver)
+    const tx = new Transaction(this.driver, this.memory)
     const results: unknown[] = []
     try {
       await this.driver.begin()
@@ -79,6 +81,7 @@ export class Writer {
       for (const finish of tx.finishers) await finish()
       await this.driver.commit()
     } catch (error) {
+      tx.forget()
       await this.driver.rollback()
       return this.recover(group, error, reruns)
     }
