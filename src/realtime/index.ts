@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import websocket from '@fastify/websocket'
 import type { FastifyRequest } from 'fastify'
+import pLimit from 'p-limit'
 import { Gauge } from 'prom-client'
 import type { WebSocket } from 'ws'
 import type { Accounts } from '../accounts/index.js'
@@ -21,6 +22,7 @@ import { Sessions } from './sessions.js'
 import { createTyping } from './typing.js'
 
 const authWaitMs = 10_000
+const upgradesPerTurn = 32
 const pingsPerTurn = 500
 
 interface Features {
@@ -38,6 +40,8 @@ export async function createRealtime(platform: Platform, features: Features): Pr
   const maxSockets = env.integer('LINKROOM_MAX_SOCKETS', 1, 10_000_000) ?? 50_000
   const limitConnections = platform.rateLimit({ of: 'connections from this address', burst: 10_000, perSecond: 100 })
 
+  // When thousands reconnect at once, those who are already here must still get their turn of the event loop.
+  const inTurn = pLimit(upgradesPerTurn)
   const connections = new Map<WebSocket, Connection>()
   const feeds = new Feeds(platform, features, heartbeatMs)
   const sessions = new Sessions(platform, accounts, feeds)
@@ -85,6 +89,7 @@ export async function createRealtime(platform: Platform, features: Features): Pr
 
   async function admit(request: FastifyRequest): Promise<void> {
     limitConnections(request.ip)
+    await inTurn(() => new Promise(setImmediate))
     if (lifecycle.stopping.aborted) throw new AppError('unavailable', 'The server is stopping. Try again shortly.', 1)
     if (connections.size >= maxSockets)
       throw new AppError('rate_limited', `The server has its limit of ${maxSockets} sockets.`, 5)

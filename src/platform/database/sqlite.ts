@@ -123,6 +123,8 @@ function openWriter(file: string): Sqlite.Database {
     // Fewer checkpoints copy each hot page fewer times.
     writer.pragma('wal_autocheckpoint = 10000')
     writer.pragma(`journal_size_limit = ${64 * 1024 * 1024}`)
+    // A multi-row insert keeps a journal of its own, to undo it alone. That need not reach the disk.
+    writer.pragma('temp_store = MEMORY')
     // Deleted text is overwritten wherever that costs no extra page write.
     writer.pragma('secure_delete = FAST')
     migrate(drizzle(writer), migrationsOf('sqlite'))
