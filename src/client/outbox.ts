@@ -5,7 +5,6 @@ import { encode, type Fields, type Wire } from './wire.js'
 
 interface Entry {
   json: string
-  isSend: boolean
   resolve(ack: never): void
   reject(error: LinkroomError): void
   next: Entry | undefined
@@ -27,7 +26,7 @@ export class Outbox {
   #window = maxWindow
   /** Set from a passing error until its wait is over. Nothing leaves meanwhile, or it would overtake. */
   #holdMs: number | undefined
-  /** Once the server refuses a send for now, it refuses the rest of its run: those already on the wire. */
+  /** Once the server refuses a command for now, it refuses the rest of its run: those already on the wire. */
   #run = 0
   #timer: ReturnType<typeof setTimeout> | undefined
   #closed: LinkroomError | undefined
@@ -40,7 +39,7 @@ export class Outbox {
   add<T extends keyof Acks>(type: T, fields: Fields<T>): Promise<Acks[T]> {
     return new Promise((resolve, reject) => {
       if (this.#closed) throw this.#closed
-      const entry = { json: encode(type, fields), isSend: type === 'send', resolve, reject, next: undefined }
+      const entry = { json: encode(type, fields), resolve, reject, next: undefined }
       if (this.#first) (this.#last as Entry).next = entry
       else this.#first = entry
       this.#last = entry
@@ -69,7 +68,7 @@ export class Outbox {
   #send(wire: Wire, entry: Entry): void {
     this.#sent.add(entry)
     this.#inFlight++
-    wire.call(entry.isSend ? `{"run":${this.#run},${entry.json.slice(1)}` : entry.json, (error, ack: never) => {
+    wire.call(`{"run":${this.#run},${entry.json.slice(1)}`, (error, ack: never) => {
       this.#inFlight--
       if (error && isPassing(error)) this.#hold(error)
       else this.#settle(entry, error, ack)

@@ -54,6 +54,9 @@ export interface Messages {
   extend(extension: Extension): void
 }
 
+/** What the features above this one are given. */
+export type Features = Pick<Context, 'accounts' | 'events' | 'rooms'> & { messages: Messages }
+
 export function createMessages(
   platform: Platform,
   features: Pick<Context, 'accounts' | 'events' | 'rooms' | 'links'>,

@@ -10,6 +10,8 @@ export type CommandId = string | number
 const envelope = {
   type: Type.String(),
   id: Type.Optional(Type.Unsafe<CommandId>({ type: ['string', 'number'] })),
+  /** Once a command is told to try again later, so is every later one with its `run`: none overtakes its resend. */
+  run: Type.Optional(Type.Integer()),
 }
 const Command = <P extends TProperties>(fields: P): TObject<typeof envelope & P> => Input({ ...envelope, ...fields })
 
@@ -23,8 +25,7 @@ export const commands = {
     epoch: Type.Optional(Nullable(Type.String())),
   }),
   unsubscribe: Command({ roomId: Id }),
-  /** Once a send is told to try again later, so is every later one with the same `run`: none overtakes its resend. */
-  send: Command({ roomId: Id, run: Type.Optional(Type.Integer()), ...Draft.properties }),
+  send: Command({ roomId: Id, ...Draft.properties }),
   edit: Command({ messageId: Id, ...Edit.properties }),
   delete: Command({ messageId: Id }),
   removePreview: Command({ messageId: Id, index: Seq }),

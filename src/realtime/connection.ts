@@ -24,7 +24,7 @@ export class Connection {
   inFlight = 0
   /** Commands that wait for an earlier `auth` or `subscribe`. */
   held: unknown[] | undefined
-  /** The last `run` of sends to have been told to try again later. */
+  /** The last `run` of commands to have been told to try again later. */
   brokenRun: { run: unknown; error: unknown } | undefined
   /** Whether anything has come from it since the last heartbeat. */
   heard = true

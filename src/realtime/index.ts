@@ -4,14 +4,11 @@ import type { FastifyRequest } from 'fastify'
 import pLimit from 'p-limit'
 import { Gauge } from 'prom-client'
 import type { WebSocket } from 'ws'
-import type { Accounts } from '../accounts/index.js'
-import type { EventLog } from '../events/index.js'
-import type { Messages } from '../messages/index.js'
+import type { Features } from '../messages/index.js'
 import { AppError } from '../platform/errors.js'
 import type { Platform } from '../platform/index.js'
 import { closeCode } from '../protocol/errors.js'
 import { limits } from '../protocol/limits.js'
-import type { Rooms } from '../rooms/index.js'
 import { announceActivity } from './activity.js'
 import { commandHandlers } from './commands.js'
 import { Connection } from './connection.js'
@@ -24,13 +21,6 @@ import { createTyping } from './typing.js'
 const authWaitMs = 10_000
 const upgradesPerTurn = 32
 const pingsPerTurn = 500
-
-interface Features {
-  accounts: Accounts
-  events: EventLog
-  rooms: Rooms
-  messages: Messages
-}
 
 /** Serves `/ws`. */
 export async function createRealtime(platform: Platform, features: Features): Promise<void> {

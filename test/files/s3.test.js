@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto'
 import t from 'tap'
 import { startApp, until } from '../support/app.js'
+import { freePorts } from '../support/ports.js'
 import { picture } from '../support/site.js'
-import { freePorts, hasSeaweed, startSeaweed } from './seaweed.js'
+import { hasSeaweed, startSeaweed } from './seaweed.js'
 import { download, startRoom, stored, tryUpload, upload } from './support.js'
 
 t.setTimeout(150_000)

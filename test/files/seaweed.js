@@ -1,20 +1,12 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { writeFileSync } from 'node:fs'
-import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { AwsClient } from 'aws4fetch'
 import { tempDir, until } from '../support/app.js'
+import { freePorts } from '../support/ports.js'
 
 export const hasSeaweed = !spawnSync('weed', ['version']).error
-
-export async function freePorts(count) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'))
-  await Promise.all(servers.map((server) => once(server, 'listening')))
-  const ports = servers.map((server) => server.address().port)
-  await Promise.all(servers.map((server) => once(server.close(), 'close')))
-  return ports
-}
 
 /** SeaweedFS on loopback, with one bucket. Gives linkroom's `settings` for it, and `keys()`, which lists it. */
 export async function startSeaweed(t) {

@@ -6,8 +6,8 @@ import { join } from 'node:path'
 import t from 'tap'
 import { Agent, request } from 'undici'
 import { WebSocket } from 'ws'
-import { freePorts } from '../files/seaweed.js'
 import { startApp, tempDir, until } from '../support/app.js'
+import { freePorts } from '../support/ports.js'
 import { withDatabase } from './support/database.js'
 
 const missing = ['nginx', 'openssl'].find((program) => spawnSync(program, ['-v']).error)

@@ -81,24 +81,25 @@ t.test('no word is lost or moved, and every link that the server found can be cl
     '文',
   ]
   const texts = fc.array(fc.constantFrom(...pieces, 'https://example.com/'), { maxLength: 30, size: 'max' })
-  fc.assert(
-    fc.property(texts, (parts) => {
-      const text = parts.join('')
-      const blocks = parsed(text)
-      const all = blocks.flatMap(leaves)
-      const words = (string) => string.replace(/[^字文]/g, '')
-      const links = findLinks(text)
-      const urls = all.flatMap((leaf) => leaf.url ?? [])
-      const shown = all.map((leaf) => leaf.text ?? leaf).join('')
-      return (
-        urls.join() === links.map(({ url }) => url).join() &&
-        (links.length > 0 || words(shown) === words(text)) &&
-        blocks.every((block) => depth(block) <= 8)
-      )
-    }),
-    { seed: 1, numRuns: 5_000 },
+  t.doesNotThrow(() =>
+    fc.assert(
+      fc.property(texts, (parts) => {
+        const text = parts.join('')
+        const blocks = parsed(text)
+        const all = blocks.flatMap(leaves)
+        const words = (string) => string.replace(/[^字文]/g, '')
+        const links = findLinks(text)
+        const urls = all.flatMap((leaf) => leaf.url ?? [])
+        const shown = all.map((leaf) => leaf.text ?? leaf).join('')
+        return (
+          urls.join() === links.map(({ url }) => url).join() &&
+          (links.length > 0 || words(shown) === words(text)) &&
+          blocks.every((block) => depth(block) <= 8)
+        )
+      }),
+      { seed: 1, numRuns: 5_000 },
+    ),
   )
-  t.pass()
 })
 
 t.test('time is linear: 25 times the longest message still parses', async (t) => {

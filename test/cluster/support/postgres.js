@@ -6,8 +6,8 @@ import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import { postgresClient } from '../../../dist/platform/database/postgres-pool.js'
-import { freePorts } from '../../files/seaweed.js'
 import { until } from '../../support/app.js'
+import { freePorts } from '../../support/ports.js'
 
 function findPrograms() {
   const debian = '/usr/lib/postgresql'
