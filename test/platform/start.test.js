@@ -8,7 +8,10 @@ import { runCli, startServer } from '../support/process.js'
 
 t.test('the first start needs no settings, and prints a one-time way in', async (t) => {
   const cwd = tempDir(t)
-  writeFileSync(join(cwd, '.env'), Buffer.from('\ufeffLINKROOM_PORT=0\r\nLINKROOM_PROT=1\r\n', 'utf16le'))
+  writeFileSync(
+    join(cwd, '.env'),
+    Buffer.from('\ufeff# Settings\r\n  \r\nLINKROOM_PORT=0\r\nLINKROOM_PROT=1\r\n', 'utf16le'),
+  )
   const server = await startServer({}, { cwd })
   t.teardown(() => server.kill())
   t.match(server.url, /^http:\/\/127\.0\.0\.1:(?!3000)/, '.env is read, as Windows saves it')

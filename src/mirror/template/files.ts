@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import iconv from 'iconv-lite'
+import { decodeBuffer } from 'encoding-sniffer'
 import { OperatorError } from '../../platform/errors.js'
 import { codeOf } from '../../platform/log.js'
 import { packagePath } from '../../platform/paths.js'
@@ -49,7 +49,7 @@ export class TemplateFiles {
 
 function decode(bytes: Buffer): string {
   // Windows editors save "Unicode" as UTF-16 with a byte order mark.
-  const text = iconv.decode(bytes, bytes[0] === 0xff || bytes[0] === 0xfe ? 'utf16' : 'utf8')
+  const text = decodeBuffer(bytes, { defaultEncoding: 'utf-8' })
   if (text.includes('\ufffd')) throw new TemplateError('it is not saved as UTF-8')
   return text
 }
