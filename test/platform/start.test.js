@@ -92,7 +92,9 @@ t.test('/docs describes every route', async (t) => {
   )
   t.same(described.sort(), Object.values(routeGroups).flatMap(Object.keys).sort())
   t.match(paths['/api/rooms/{roomId}/messages'].post.requestBody.content['application/json'].schema.required, ['text'])
-  t.match(await anonymous.get('/docs'), /swagger-ui/)
+  const page = await anonymous.call('GET', '/docs')
+  t.match(page.body, /swagger-ui/)
+  t.notMatch(page.headers['content-security-policy'], /upgrade-insecure/)
 })
 
 t.test("a client's address comes from X-Forwarded-For only behind a trusted proxy", async (t) => {

@@ -15,7 +15,13 @@ export async function describeRoutes(server: FastifyInstance): Promise<void> {
       components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
     },
   })
-  await server.register(swaggerUi, { routePrefix: '/docs', staticCSP: true, uiConfig: { layout: 'BaseLayout' } })
+  await server.register(swaggerUi, {
+    routePrefix: '/docs',
+    staticCSP: true,
+    // That directive would break the page on an intranet host that is served over plain HTTP.
+    transformStaticCSP: (policy) => policy.replace('upgrade-insecure-requests;', ''),
+    uiConfig: { layout: 'BaseLayout' },
+  })
 }
 
 export function successStatus(spec: RouteSpec): number {
