@@ -11,7 +11,7 @@ import { parseTarget } from './target.js'
 
 export type { Card } from './cards.js'
 export { explainLink } from './explain.js'
-export { type FoundLink, findLinks } from './find/index.js'
+export { findLinks } from './find/index.js'
 
 /** Cards for links. `typed` is a link as it stands in a message, so it may be a bare domain. Nothing here rejects. */
 export interface Links {
