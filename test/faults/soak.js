@@ -33,7 +33,8 @@ t.test(`${minutes} minutes of mixed work`, { timeout: (minutes + 2) * 60_000, sk
 
   const jobs = [
     [50, ({ socket }) => socket.send(room, `消息 message ${count} for @User 3`, { clientId: `c${count}` })],
-    [8, ({ user }) => user.send(room, `${site.url}/fast?title=${count}`)],
+    // Enough new links to fill the card cache in the first half.
+    [25, ({ user }) => user.send(room, `${site.url}/fast?title=${count}`)],
     [0.1, ({ user }) => user.send(room, `${site.url}/hung?${count}`)],
     [0.5, ({ user }) => user.send(mirrored.room, `alert ${count}`)],
     [5, ({ socket, messageId }) => socket.command({ type: 'edit', messageId, text: `edited ${count}` })],
@@ -96,6 +97,6 @@ t.test(`${minutes} minutes of mixed work`, { timeout: (minutes + 2) * 60_000, sk
     Math.round(Math.max(...samples.slice(from * quarter, to * quarter).map((sample) => sample[field])))
   for (const field of Object.keys(samples[0])) {
     const peaks = [0, 1, 2, 3].map((n) => peak(field, n, n + 1))
-    t.ok(peaks[3] <= peaks[2] * 1.1 + 5, `${field} levels off; its peak in each quarter: ${peaks.join(', ')}`)
+    t.ok(peaks[3] <= peaks[2] * (field === 'heap' ? 1 : 1.1) + 3, `${field} levels off; its peak in each quarter: ${peaks.join(', ')}`)
   }
 })

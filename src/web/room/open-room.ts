@@ -97,6 +97,8 @@ export class OpenRoom {
   close(): void {
     this.timeline.close()
     this.typists.close()
+    // A message that came as the room opened or closed was heard neither as an event nor as `activity`.
+    refreshRoomsQuietly()
   }
 
   #hear(event: RoomEvent): void {
