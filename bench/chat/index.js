@@ -5,7 +5,7 @@ import { figure, median, quick, table, withSpread } from '../support/report.js'
 import { startPeer } from '../support/servers.js'
 import { fanOut, idle, posts, quiet, sends } from './works.js'
 
-const rounds = quick ? 1 : Number(process.env.ROUNDS ?? 5)
+const rounds = quick ? 1 : Number(process.env.ROUNDS ?? 3)
 
 const starters = { ...contestants, Fastify: () => startPeer('fastify') }
 
@@ -58,7 +58,7 @@ const races = {
 const chosen = process.argv.slice(2).filter((name) => name in races)
 const row = table(
   'Work',
-  'Peer',
+  'Against',
   'linkroom',
   'Peer',
   'Ratio',

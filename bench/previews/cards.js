@@ -9,7 +9,10 @@ import { startLinkroom, startPeer } from '../support/servers.js'
 
 const gzip = process.argv.includes('--gzip')
 const peers = process.argv.includes('--fastest') ? ['unfurl.js'] : ['unfurl.js', 'open-graph-scraper', 'metascraper']
-const [warmUps, rounds] = quick ? [0, 1] : [5, 7]
+// V8's compiler threads work through the first few thousand cards, so early and late rounds are told apart.
+// The two slow peers leave after the early ones.
+const [early, late] = quick ? [1, 0] : [12, 32]
+const lastRounds = 12
 
 function route({ body, contentType }) {
   const sent = gzip ? gzipSync(body) : body
@@ -45,18 +48,29 @@ export async function compareCards() {
   }
   for (const entrant of entrants) Object.assign(entrant, { client: new Client(entrant.server.url), costs: [] })
   try {
-    for (let round = 0; round < warmUps + rounds; round++) {
-      for (const entrant of entrants) {
+    for (let round = 0; round < early + late; round++) {
+      for (const entrant of round < early ? entrants : entrants.slice(0, 2)) {
         const { previews, ms } = await askForAll(entrant, site, pages, round)
         entrant.previews = previews
-        if (round >= warmUps) entrant.costs.push(ms)
+        entrant.costs.push(ms)
       }
     }
   } finally {
     await Promise.all([site.close(), ...entrants.flatMap(({ client, server }) => [client.destroy(), server.stop()])])
   }
 
-  const row = table('Cards', 'Titles', 'Descriptions', 'Images', 'CPU ms per card', "Times linkroom's")
+  const stretches = (costs) => [costs.slice(0, early), costs.slice(early).slice(-lastRounds)]
+  const ours = stretches(entrants[0].costs)
+  const row = table(
+    'Cards',
+    'Titles',
+    'Descriptions',
+    'Images',
+    'CPU ms per card, early',
+    "Times linkroom's",
+    'Late',
+    "Times linkroom's",
+  )
   for (const { name, previews, costs } of entrants) {
     const score = (expected, right) =>
       `${pages.filter((page, index) => expected(page) && right(previews[index] ?? {}, page)).length}/${pages.filter(expected).length}`
@@ -71,8 +85,9 @@ export async function compareCards() {
         (page) => page.hasImage,
         (preview) => preview.image,
       ),
-      withSpread(costs),
-      figure(median(costs) / median(entrants[0].costs)),
+      ...stretches(costs).flatMap((each, at) =>
+        each.length > 0 ? [withSpread(each), figure(median(each) / median(ours[at]))] : ['', ''],
+      ),
     )
   }
 }

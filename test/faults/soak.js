@@ -97,6 +97,9 @@ t.test(`${minutes} minutes of mixed work`, { timeout: (minutes + 2) * 60_000, sk
     Math.round(Math.max(...samples.slice(from * quarter, to * quarter).map((sample) => sample[field])))
   for (const field of Object.keys(samples[0])) {
     const peaks = [0, 1, 2, 3].map((n) => peak(field, n, n + 1))
-    t.ok(peaks[3] <= peaks[2] * (field === 'heap' ? 1 : 1.1) + 3, `${field} levels off; its peak in each quarter: ${peaks.join(', ')}`)
+    t.ok(
+      peaks[3] <= peaks[2] * (field === 'heap' ? 1 : 1.1) + 3,
+      `${field} levels off; its peak in each quarter: ${peaks.join(', ')}`,
+    )
   }
 })
