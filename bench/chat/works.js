@@ -49,7 +49,9 @@ export const quiet = {
     const sender = await server.connect(0, false)
     const listener = await server.connect(1, true)
     // Until V8 has finished optimising, its compiler threads decide the tail.
-    await drive(server, { senders: [sender], listeners: [listener], inFlight: 1, seconds: quick ? 1.5 : 10 })
+    // The search that `settle` makes is work that the peer is not given, and would have V8 start again.
+    const warmUp = { senders: [sender], listeners: [listener], inFlight: 1, seconds: quick ? 1.5 : 10 }
+    await drive({ cpu: server.cpu }, warmUp)
     const times = { ack: [], delivery: [] }
     for (let n = 0; n < (quick ? 300 : 3000); n++) {
       await sleep(2)

@@ -53,8 +53,8 @@ export const linksOf = (row: Pick<MessageRow, 'links'>): Link[] => (row.links ? 
 
 /** The `details` column. */
 export function detailsColumn(details: Details): string | null {
-  const json = JSON.stringify(details)
-  return json === '{}' ? null : json
+  for (const part in details) if (details[part as keyof Details] !== undefined) return JSON.stringify(details)
+  return null
 }
 
 /** The columns that hold a message's links. */

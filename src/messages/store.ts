@@ -26,6 +26,8 @@ interface KnownRoom {
   admitted: Set<string>
 }
 
+type Mark = typeof readMarks.$inferSelect
+
 /** A room that a batch writes to. */
 interface OpenRoom {
   known: KnownRoom
@@ -33,7 +35,7 @@ interface OpenRoom {
   /** How many of the batch's messages have been given a place past `tail` and `known.ordinal`. */
   placed: number
   /** By sender: sending reads the room up to the message sent. */
-  marks: Map<string, typeof readMarks.$inferSelect>
+  marks: Map<string, Mark>
 }
 
 const knownRooms = (): Map<string, KnownRoom> => new Map()
@@ -63,6 +65,7 @@ export async function storeMessages(context: Context, tx: Transaction, batch: Re
   const known = tx.remembered(knownRooms)
   const open = new Map<string, OpenRoom>()
   const checked: (Entry | AppError)[] = []
+  const entries: Entry[] = []
   for (const ready of batch) {
     const { actor, roomId, draft } = ready
     try {
@@ -78,22 +81,19 @@ export async function storeMessages(context: Context, tx: Transaction, batch: Re
       const quote = draft.replyToId === undefined ? undefined : await findQuote(tx, roomId, draft.replyToId)
       if (isExtended(draft)) for (const extension of context.extensions) await extension.check?.(tx, ready)
       const mentions = mayMention(draft.text) ? await findMentions(tx, roomId, draft.text, ready.links) : undefined
-      checked.push(toEntry(ready, room, tx.now, mentions, quote))
+      const entry = toEntry(ready, room, tx.now, mentions, quote)
+      checked.push(entry)
+      entries.push(entry)
     } catch (error) {
       if (!(error instanceof AppError)) throw error
       checked.push(error)
     }
   }
 
-  await insert(
-    context,
-    tx,
-    checked.filter((each): each is Entry => !(each instanceof AppError)),
-  )
-  await saveMarks(
-    tx,
-    [...open.values()].flatMap((room) => [...room.marks.values()]),
-  )
+  await insert(context, tx, entries)
+  const marks: Mark[] = []
+  for (const room of open.values()) for (const mark of room.marks.values()) marks.push(mark)
+  await saveMarks(tx, marks)
 
   const results: (Sent | AppError)[] = []
   for (const each of checked) {

@@ -111,7 +111,7 @@ export function markRead(
   roomId: string,
   upTo?: number,
 ): Promise<Unread> {
-  return db.write(
+  return db.writeAside(
     async (tx) => {
       const userId = actor.id
       const { role } = await rooms.access(tx, actor, roomId, 'read')

@@ -1,11 +1,12 @@
-let lastMs = Number.NaN
-let lastText = ''
+let lastSecond = Number.NaN
+let upToSecond = ''
 
-/** Stored milliseconds as they travel. The messages of one commit share a time, so the last result is kept. */
+/** Stored milliseconds as they travel. `toISOString` is slow and times come in runs, so the last second's text is kept. */
 export function isoTime(ms: number): string {
-  if (ms !== lastMs) {
-    lastText = new Date(ms).toISOString()
-    lastMs = ms
+  const second = Math.floor(ms / 1000)
+  if (second !== lastSecond) {
+    upToSecond = new Date(ms).toISOString().slice(0, -4)
+    lastSecond = second
   }
-  return lastText
+  return `${upToSecond}${String(ms - second * 1000).padStart(3, '0')}Z`
 }

@@ -1,4 +1,7 @@
 const counterLimit = 36 ** 3
+const halfLimit = 36 ** 5
+
+const digits = (value: number, length: number): string => (value | 0).toString(36).padStart(length, '0')
 
 let lastMs = 0
 let counter = 0
@@ -15,8 +18,10 @@ export function newId(): string {
   const now = Date.now()
   if (now > lastMs || counter === counterLimit) {
     lastMs = Math.max(now, lastMs + 1)
-    prefix = lastMs.toString(36).padStart(9, '0')
+    // In two halves, since small integers are written out many times faster.
+    const high = Math.floor(lastMs / halfLimit)
+    prefix = digits(high, 4) + digits(lastMs - high * halfLimit, 5)
     counter = 0
   }
-  return prefix + (counter++).toString(36).padStart(3, '0') + tag
+  return prefix + digits(counter++, 3) + tag
 }

@@ -96,7 +96,8 @@ export class Indexer {
     const budget = Math.min(sliceBudget + 2 * this.arrived, maxSliceBudget)
     this.arrived = 0
     // Holding the rooms keeps another server from deleting a message between its being read and being indexed.
-    const reached = await this.platform.db.write((tx) => this.indexSlice(tx, targets, budget), [...targets.keys()])
+    const { db } = this.platform
+    const reached = await db.writeAside((tx) => this.indexSlice(tx, targets, budget), [...targets.keys()])
     for (const [roomId, seq] of reached) {
       const newest = this.behind.get(roomId) ?? 0
       this.behind.delete(roomId)

@@ -4,7 +4,7 @@ import type { Settings } from '../settings.js'
 import type { Channel, Driver } from './driver.js'
 import { type Reader, Session } from './session.js'
 import { type Create, obtain, type State, type Transaction } from './transaction.js'
-import { type BatchWork, runEach, Writer } from './writer.js'
+import { type BatchWork, forgetAndRunEach, runEach, Writer } from './writer.js'
 
 export type { Query } from './query.js'
 export { bulkInserter, everyColumn, inserter, param, query, statement } from './query.js'
@@ -35,6 +35,11 @@ export class Database extends Session {
    * Writes that give none share one lock.
    */
   write<T>(work: (tx: Transaction) => Promise<T>, locks: readonly string[] = everything): Promise<T> {
+    return this.writer.write(forgetAndRunEach, work, locks) as Promise<T>
+  }
+
+  /** Like `write`, for work that leaves users, tokens, rooms, members, mirrors and messages as they are. */
+  writeAside<T>(work: (tx: Transaction) => Promise<T>, locks: readonly string[] = everything): Promise<T> {
     return this.writer.write(runEach, work, locks) as Promise<T>
   }
 

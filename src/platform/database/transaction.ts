@@ -6,6 +6,8 @@ import { Session } from './session.js'
 export type Create<T> = () => T
 export type State = Map<Create<unknown>, unknown>
 
+const lockedNames = (): Set<string> => new Set()
+
 /** One transaction, shared by the writes of a group commit. */
 export class Transaction extends Session {
   /** Grows with anything that may have changed data, so that the writer can tell a clean refusal from a half-made write. */
@@ -15,7 +17,6 @@ export class Transaction extends Session {
   readonly finishers: (() => Promise<unknown>)[] = []
   readonly announcements: (() => void)[] = []
   private readonly locals: State = new Map()
-  private readonly locked = new Set<string>()
 
   constructor(
     driver: Driver,
@@ -37,10 +38,11 @@ export class Transaction extends Session {
   /** Keeps other servers' writes under the same names out until the commit. Naming them in `write` avoids deadlocks. */
   async lock(names: Iterable<string>): Promise<void> {
     if (!this.driver.lock) return
-    const wanted = [...new Set(names)].filter((name) => !this.locked.has(name))
+    const locked = this.local(lockedNames)
+    const wanted = [...new Set(names)].filter((name) => !locked.has(name))
     if (wanted.length === 0) return
     await this.driver.lock(wanted)
-    for (const name of wanted) this.locked.add(name)
+    for (const name of wanted) locked.add(name)
   }
 
   /** The value that `create` gave the first time that it was asked for in this transaction. */
@@ -49,8 +51,8 @@ export class Transaction extends Session {
   }
 
   /**
-   * Like `local`, but kept from commit to commit for as long as nothing but batched writes happens, so that they need
-   * not ask again what they last learnt or stored. After any other write, and among several servers, it is made anew.
+   * Like `local`, but kept from commit to commit, so that batched writes need not ask again what they last learnt or
+   * stored. After a `Database.write` or a rollback, and among several servers, it is made anew.
    */
   remembered<T>(create: Create<T>): T {
     return obtain(this.memory, create)

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { AppError, outageError } from '../errors.js'
 import type { Logger } from '../log.js'
 import type { Driver } from './driver.js'
@@ -8,7 +9,6 @@ export type BatchWork<Item, Result> = (tx: Transaction, items: Item[]) => Promis
 
 /** The batch work of writes that are each a function. */
 export const runEach: BatchWork<(tx: Transaction) => Promise<unknown>, unknown> = async (tx, works) => {
-  tx.forget()
   const results: unknown[] = []
   for (const work of works) {
     const effects = tx.effects
@@ -21,6 +21,12 @@ export const runEach: BatchWork<(tx: Transaction) => Promise<unknown>, unknown> 
     }
   }
   return results
+}
+
+/** The same, for writes that may change anything. */
+export const forgetAndRunEach: typeof runEach = (tx, works) => {
+  tx.forget()
+  return runEach(tx, works)
 }
 
 interface Write {
@@ -38,7 +44,7 @@ const maxReruns = 5
 /** The one writer. Whatever arrives during a turn of the event loop shares a transaction, and so one sync to disk. */
 export class Writer {
   private queue: Write[] = []
-  private draining: Promise<void> | undefined
+  private draining = false
   private lastOutage: string | undefined
 
   constructor(
@@ -50,20 +56,19 @@ export class Writer {
   write<Item, Result>(work: BatchWork<Item, Result>, item: Item, locks: readonly string[]): Promise<Result> {
     return new Promise<Result>((resolve, reject) => {
       this.queue.push({ work, item, locks, resolve, reject })
-      this.draining ??= this.drain()
+      if (!this.draining) setImmediate(this.drain)
+      this.draining = true
     })
   }
 
   async idle(): Promise<void> {
-    await this.draining
+    while (this.draining) await sleep(1)
   }
 
-  private async drain(): Promise<void> {
-    while (this.queue.length > 0) {
-      await new Promise(setImmediate)
-      await this.commit(this.queue.splice(0, maxGroup), 0)
-    }
-    this.draining = undefined
+  private readonly drain = async (): Promise<void> => {
+    await this.commit(this.queue.splice(0, maxGroup), 0)
+    this.draining = this.queue.length > 0
+    if (this.draining) setImmediate(this.drain)
   }
 
   private async commit(group: Write[], reruns: number): Promise<void> {
