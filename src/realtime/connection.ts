@@ -3,6 +3,7 @@ import type { WebSocket } from 'ws'
 import type { Actor } from '../platform/actor.js'
 import { closeCode } from '../protocol/errors.js'
 import type { ServerItem } from '../protocol/socket.js'
+import { flushSoon } from './flusher.js'
 import { byteLength, toFrames } from './frames.js'
 import type { Subscription } from './subscription.js'
 
@@ -10,10 +11,8 @@ import type { Subscription } from './subscription.js'
 export const congestedBytes = 1024 * 1024
 /** Answers and notices cannot wait in the log, so a congested socket that is owed this much of them is closed. */
 const maxOwedBytes = 16 * 1024 * 1024
-
-const asText = { binary: false }
-
-let waitingToFlush: Connection[] = []
+/** With this much waiting for its turn, a socket is written to at once, so that senders cannot outrun the writing. */
+const maxWaitingBytes = 256 * 1024
 
 /** One client's socket: who it is, and what waits to be written to it. */
 export class Connection {
@@ -30,7 +29,11 @@ export class Connection {
   heard = true
   /** Closes it when it has not authenticated in time, or its credential lapses. */
   deadline: NodeJS.Timeout | undefined
-  private unsent: ServerItem[] = []
+  /** What waits for `flush`: these frames, then these items. */
+  private frames: Buffer[] = []
+  private items: ServerItem[] = []
+  private waitingBytes = 0
+  private due = false
   private owedBytes = 0
 
   constructor(
@@ -48,28 +51,28 @@ export class Connection {
 
   /** Items pushed in one turn of the event loop leave as one frame. */
   push(item: ServerItem): void {
-    if (this.unsent.push(item) === 1 && waitingToFlush.push(this) === 1) process.nextTick(flushAll)
+    this.items.push(item)
+    this.schedule()
   }
 
-  /** Writes ready-made frames, after any pushed items and in the same system call. */
+  /** Sends ready-made frames, after any pushed items and in the same system call. */
   write(frames: readonly Buffer[]): void {
-    if (this.unsent.length === 0 && frames.length === 1) {
-      this.send(frames[0] as Buffer)
-      return
-    }
-    const own = toFrames(this.unsent)
-    this.unsent = []
-    this.owedBytes = this.congested ? this.owedBytes + byteLength(own) : 0
-    if (this.owedBytes > maxOwedBytes) this.closeAsSlow()
-    this.socket.cork()
-    for (const frame of own) this.send(frame)
-    for (const frame of frames) this.send(frame)
-    this.socket.uncork()
+    if (this.waitingBytes > maxWaitingBytes) this.writeWaiting()
+    this.frameItems()
+    this.frames.push(...frames)
+    this.waitingBytes += byteLength(frames)
+    this.schedule()
+  }
+
+  flush(): void {
+    this.due = false
+    this.writeWaiting()
   }
 
   /** Resolves once the client has read what was written, or is gone. One that stalls for `patienceMs` is closed. */
   async drained(patienceMs: number): Promise<void> {
     const { socket } = this
+    this.writeWaiting()
     if (!socket.writableNeedDrain || socket.destroyed) return
     await new Promise<void>((resolve) => {
       const done = (): void => {
@@ -86,23 +89,39 @@ export class Connection {
   }
 
   close(code: number, reason: string): void {
-    this.write([])
+    this.writeWaiting()
     this.ws.close(code, reason)
     // A paused socket would never read the client's answering close frame.
     this.ws.resume()
   }
 
-  private send(frame: Buffer): void {
-    if (this.open) this.ws.send(frame, asText)
-  }
-
   closeAsSlow(): void {
     this.ws.close(closeCode.slowReader, 'Reading too slowly. Reconnect and resume.')
   }
-}
 
-function flushAll(): void {
-  const connections = waitingToFlush
-  waitingToFlush = []
-  for (const connection of connections) connection.write([])
+  private schedule(): void {
+    if (!this.due) flushSoon(this)
+    this.due = true
+  }
+
+  private frameItems(): void {
+    if (this.items.length === 0) return
+    const own = toFrames(this.items)
+    this.items = []
+    this.owedBytes = this.congested ? this.owedBytes + byteLength(own) : 0
+    if (this.owedBytes > maxOwedBytes) this.closeAsSlow()
+    this.frames.push(...own)
+  }
+
+  // Nothing is compressed, so ws too writes each of its own frames at once, and the two cannot interleave.
+  private writeWaiting(): void {
+    this.frameItems()
+    const { frames, socket } = this
+    this.frames = []
+    this.waitingBytes = 0
+    if (!this.open) return
+    if (frames.length > 1) socket.cork()
+    for (const frame of frames) socket.write(frame)
+    if (frames.length > 1) socket.uncork()
+  }
 }

@@ -118,13 +118,11 @@ export class Feeds {
     if (!feed || last <= feed.seq || first > feed.seq + 1) return
     feed.seq = last
     const frames = toFrames(events)
-    const leavers = new Map(
-      events.flatMap((event) => (event.type === 'member.left' ? [[event.user.id, event.seq] as const] : [])).reverse(),
-    )
+    const leavers = leaversIn(events)
     for (const subscription of feed.subscriptions) {
       const { connection, cursor } = subscription
       if (subscription.catchingUp || cursor >= last) continue
-      const leftAt = leavers.size > 0 ? leavers.get(connection.actor?.id ?? '') : undefined
+      const leftAt = leavers?.get(connection.actor?.id ?? '')
       if (cursor !== first - 1 || connection.congested) {
         this.catchUp(feed, subscription)
       } else if (leftAt === undefined) {
@@ -199,4 +197,15 @@ export class Feeds {
       }
     })
   }
+}
+
+/** The seq at which each user first left, if any did. */
+function leaversIn(events: RoomEvent[]): Map<string, number> | undefined {
+  let leavers: Map<string, number> | undefined
+  for (const event of events) {
+    if (event.type !== 'member.left') continue
+    leavers ??= new Map()
+    if (!leavers.has(event.user.id)) leavers.set(event.user.id, event.seq)
+  }
+  return leavers
 }

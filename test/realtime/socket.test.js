@@ -143,6 +143,25 @@ t.test('a reader that keeps up outlasts a commit of any size', async (t) => {
   t.same(seqs(reader), upTo(800, 401))
 })
 
+t.test('a room too large for one turn gets every event once and in order', async (t) => {
+  const crowd = await Promise.all(upTo(120).map((n) => server.user(`Member ${n}`)))
+  const room = await ann.room(crowd)
+  const sockets = await Promise.all(crowd.map((user) => user.socket()))
+  await Promise.all(sockets.map((socket) => socket.subscribe(room)))
+  const burst = async (socket) => {
+    for (const [count, length] of [
+      [1, 1],
+      [6, 16_000],
+      [2, 300],
+    ])
+      await Promise.all(upTo(count).map(() => socket.send(room, 'x'.repeat(length))))
+  }
+  await Promise.all(sockets.slice(-4).map(burst))
+  await Promise.all(sockets.map((socket) => socket.next({ type: 'message.created', seq: 36 })))
+  t.same(sockets.map(seqs), Array(120).fill(upTo(36)))
+  for (const socket of sockets) socket.close()
+})
+
 t.test('a removed member hears of the removal and of nothing after it', async (t) => {
   const room = await ann.room([bob])
   const [sender, reader] = await Promise.all([ann.socket(), bob.socket()])
