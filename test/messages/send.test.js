@@ -37,7 +37,10 @@ t.test('copies among new messages in one commit leave no gaps', async (t) => {
   )
   await socket.next({ id: 'n6' })
   t.same(
-    socket.items.slice(-7).map(({ seq }) => seq),
+    socket.items
+      .filter(({ type }) => type === 'ack')
+      .slice(-7)
+      .map(({ seq }) => seq),
     [2, 1, 3, 2, 4, 4, 1],
   )
   t.match((await bob.get('/api/rooms')).rooms[0], { unreadCount: 4, lastMessage: { text: 'd', seq: 4 } })

@@ -1,8 +1,10 @@
+import fc from 'fast-check'
 import t from 'tap'
 import { logState } from '../../dist/events/tables.js'
 import { inserter } from '../../dist/platform/database/index.js'
 import { AppError } from '../../dist/platform/errors.js'
 import { newId } from '../../dist/platform/ids.js'
+import { isoTime } from '../../dist/platform/time.js'
 import { onPostgres, startApp } from '../support/app.js'
 
 const { db } = (await startApp(t)).platform
@@ -47,6 +49,8 @@ t.test('batched writes remember, until any other write or a rollback', async (t)
   t.same([await batched(), await batched()], onPostgres ? [1, 1] : [1, 2])
   t.same(await Promise.all([db.write(async () => 'other'), batched()]), ['other', 1])
   t.equal(await batched(), 1)
+  await db.writeAside(async () => {})
+  t.equal(await batched(), onPostgres ? 1 : 2, 'a write aside changes nothing that is remembered')
   await t.rejects(batched(new Error('a bug')))
   t.equal(await batched(), 1)
 })
@@ -62,6 +66,21 @@ t.test('a reader never sees what is not committed', async (t) => {
 t.test('SQLite syncs every commit', { skip: onPostgres && 'this run is on PostgreSQL' }, async (t) => {
   const { sql } = await import('drizzle-orm')
   t.same(await db.write((tx) => tx.execute(sql`pragma synchronous`)), [{ synchronous: 2 }])
+})
+
+t.test('an id starts with its time', async (t) => {
+  const before = Date.now()
+  const id = newId()
+  const ms = Number.parseInt(id.slice(0, 9), 36)
+  t.match(id, /^[0-9a-z]{22}$/)
+  t.ok(ms >= before && ms <= Date.now())
+})
+
+t.test('times travel as ISO 8601', async (t) => {
+  const run = fc.tuple(fc.integer({ min: -1e12, max: 4e15 }), fc.array(fc.integer({ min: -2000, max: 2000 })))
+  const same = (ms) => isoTime(ms) === new Date(ms).toISOString()
+  const check = fc.property(run, ([start, steps]) => steps.every((step) => same(start + step)))
+  t.doesNotThrow(() => fc.assert(check, { seed: 1 }))
 })
 
 t.test('ids are unique and ordered, however quickly they are made', async (t) => {
