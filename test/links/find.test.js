@@ -21,6 +21,7 @@ t.test('links end where their writer meant them to', async (t) => {
     '`https://example.com` ``a ` example.com`` «example.org»\n~~~\nexample.net\n~~~\n```\nexample.com',
     'wait...«example.com» «docs.rs/serde» «claude.ai» «amazon.it» «example.co.id» «example.com:8080/a» «vite.dev»',
     'main.py:40 lib.rs README.md/CHANGELOG.md libc.so a.zip user.name console.info(x) this.app logger.info java.io',
+    'model.pt best.pt weights.pt «sapo.pt» «www.model.pt»',
     'ok.so done.It event.target res.data a@example.com ftp://example.com /etc/example.com .env.dev 1.2.3.4',
     'http://example.com:65536/a http://999.1.1.1 https://开头的链接 http://a_b.com',
   ]

@@ -174,6 +174,9 @@ t.test('walls and error pages give no card, while articles about them do', async
     'Please verify you are a human',
     'Checking if the site connection is secure',
     'Log into Acme | Acme',
+    'Sign in to Acme account',
+    'Log in to your account',
+    'Sign in to Acme Drive',
     '404 - File or directory not found.',
     'Page Not Found - Docs - Acme',
     '抱歉，您访问的页面不存在',
@@ -188,6 +191,8 @@ t.test('walls and error pages give no card, while articles about them do', async
     'Checking your browser version',
     'Before you continue your degree, read this',
     'Sign in with Apple',
+    'Log in to Linux faster',
+    'Sign in to Acme Mail automatically',
     'Just a Moment | A Poem by Ann',
     '如何解决页面不存在',
   ]) {

@@ -12,7 +12,7 @@ const certain = words('com net org edu gov mil biz xyz xxx')
 const fileLike = words('md py sh rs so pm ps mk ml mm tf id sv pf mo gd sc cr bz sb ms cf ac')
 
 /** These make a link unless the name before them reads as code or as the end of a sentence. */
-const wordLike = words(`ai am as at be by cc do im in io is it la me my no pl re st to us
+const wordLike = words(`ai am as at be by cc do im in io is it la me my no pl pt re st to us
   aero app art asia blog cafe cat chat cloud club coop design dev digital eco finance fun fyi game games
   google guru icu info ink int jobs land life live lol ltd media mobi moe museum network news ninja one online pro
   pub ren rocks science shop site social software space store studio team tech tools top travel vip wang website wiki
@@ -22,7 +22,7 @@ const notSiteNames = words(`this self that it obj object item items row node el 
   request res response result err error user users account profile contact customer member author sender person owner
   data config conf settings options opts params args props state form model entity record payload body session client
   server window document console log logger logging process os sys system java math array list str string value rect
-  style message msg post order task job file files path index main app test tests util utils script setup build src
+  style message msg weights checkpoint best last post order task job file files path index main app test tests util utils script setup build src
   lib makefile requirements logo icon ok okay yes yeah no sure thanks done hi hello sorry well right good fine great
   too now here there today tomorrow me you again please`)
 

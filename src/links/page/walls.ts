@@ -40,6 +40,10 @@ const manual = /^(?:docs?|developers?|wiki)\.|\/(?:wiki|docs?|item|api|reference
 /** Walls are called these, and so are chapters of manuals. */
 const topic = /^(?:error|log ?in|sign[ -]?in|consent|(?:re|h)?captcha|登录|(?:身份|人机)验证|验证码)$/i
 
+/** "Log in to Acme" is a wall. A plain word after the name, other than what one signs in to, makes it a headline. */
+const signInHeadline =
+  /^(?:[Ss]ign|[Ll]og)[ -]?(?:in|on) ?to \p{Lu}.* (?!(?:continue|account|admin|app|cloud|console|dashboard|online|portal|workspace|now|here)\b)\p{Ll}+$/u
+
 /** The parts of a title that a wall's words could be. A wall adds names to them, and never a phrase. */
 function besideNames(title: string): string[] {
   const parts = titleParts(title).map((part) => part.text)
@@ -60,7 +64,9 @@ export function wallOn(asked: URL, page: Page, { title, description, image }: Fi
   }
   if (!title || workType.test(page.meta('og:type') ?? '')) return undefined
   const written = title.source === 'heading' ? (page.texts('title')[0]?.trim().slice(0, 200) ?? '') : ''
-  const texts = [title.value, written, ...besideNames(title.value)].filter((text) => text.length <= 100)
+  const texts = [title.value, written, ...besideNames(title.value)].filter(
+    (text) => text.length <= 100 && !signInHeadline.test(text),
+  )
   // An encyclopaedia has pages called "CAPTCHA" and "404", at addresses that say so.
   const isSubject = (text: string): boolean =>
     manual.test(asked.host + asked.pathname) &&
