@@ -66,7 +66,7 @@ function nameInTitleElement(page: Page, headline: string, evidence: Evidence): S
 }
 
 function isHomePage(page: Page): boolean {
-  const canonical = page.resolve(page.find('link[rel="canonical" i]').attr('href') ?? page.meta('og:url'))
+  const canonical = page.resolve(page.link('canonical') ?? page.meta('og:url'))
   return (canonical ?? page.url).pathname === '/'
 }
 

@@ -18,6 +18,7 @@ export class Page {
   private readonly root: Cheerio<Document>
   private readonly elements: Element[]
   private readonly metas = new Map<string, string>()
+  private readonly readings = new Map<unknown, unknown>()
   private parsedJsonLd: unknown[] | undefined
 
   constructor(
@@ -60,6 +61,17 @@ export class Page {
     return this.metas.get(names.find((name) => this.metas.has(name)) ?? '')
   }
 
+  /** The address in the first `<link>` with this `rel`. Give it in lower case. */
+  link(rel: string): string | undefined {
+    return this.all('link').find(({ attribs }) => attribs.rel?.toLowerCase().split(/\s+/).includes(rel))?.attribs.href
+  }
+
+  /** What `read` gave the first time that it was asked of this page. */
+  once<T>(read: (page: Page) => T): T {
+    if (!this.readings.has(read)) this.readings.set(read, read(this))
+    return this.readings.get(read) as T
+  }
+
   /** The page's JSON-LD blocks that parse. */
   get jsonLd(): unknown[] {
     this.parsedJsonLd ??= this.source.jsonLd.flatMap((block) => {
@@ -87,8 +99,8 @@ export class Page {
   /** A reference on this page as an absolute http(s) URL. */
   resolve(reference: string | undefined): URL | undefined {
     if (!reference?.trim()) return undefined
-    const base = /^https?:/i.test(reference) ? undefined : this.find('base[href]').attr('href')
-    const url = URL.parse(reference, (URL.parse(base ?? '', this.url.href) ?? this.url).href)
+    const base = /^https?:/i.test(reference) ? undefined : this.all('base').find(({ attribs }) => 'href' in attribs)
+    const url = URL.parse(reference, ((base && URL.parse(base.attribs.href ?? '', this.url.href)) ?? this.url).href)
     return url && /^https?:$/.test(url.protocol) ? url : undefined
   }
 

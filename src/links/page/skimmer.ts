@@ -14,12 +14,12 @@ const skipUntitled = skipping(String.raw`(?:${notable})[\s/>]|${titled}`)
 // The look-ahead keeps a tag that has not ended from being tried again with every shorter name.
 const tag = new RegExp(`<(/?[a-z][a-z0-9]*)(?![a-z0-9])${attributes}`, 'iy')
 
-const closing = (name: string): RegExp => new RegExp(String.raw`</${name}(?:[\s/][^<>]*)?>`, 'gi')
+const closing = (name: string): RegExp => new RegExp(String.raw`</${name}(?:[\s/][^<>]*)?>`, 'iy')
 /** Elements whose content is not markup, or not the page's own. */
 const opaque = new Map(['title', 'script', 'style', 'svg', 'textarea', 'template'].map((name) => [name, closing(name)]))
 // Left open in a heading, one of these would swallow the elements that are kept after it.
 const notWords = /<!--.*?(?:-->|$)|<(script|style|svg|textarea|title)\b.*?(?:<\/\1>|$)|<[a-z][^<>]*$/gis
-const commentEnd = /--!?>/g
+const commentEnd = /--!?>/y
 
 const maxHeadingBytes = 4096
 const maxTagBytes = 32 * 1024
@@ -70,7 +70,7 @@ export class Skimmer {
 
   /** Returns where the element at `start` ends, or undefined if that has not arrived. */
   private readElement(html: string, start: number, last: boolean): number | undefined {
-    if (html.startsWith('<!--', start)) return search(commentEnd, html, start + 2)?.end
+    if (html.startsWith('<!--', start)) return search('--', commentEnd, html, start + 2)?.end
     tag.lastIndex = start
     const name = tag.exec(html)?.[1]?.toLowerCase()
     if (!name) return undefined
@@ -79,7 +79,7 @@ export class Skimmer {
     const closer = opaque.get(name)
     if (!closer) return this.readTag(name, opening, html, inside, last)
     if (name === 'svg' && opening.endsWith('/>')) return inside
-    const close = search(closer, html, inside)
+    const close = search('</', closer, html, inside)
     if (!close) return last && name === 'svg' && this.unclosed++ < maxUnclosed ? inside : undefined
     if (name === 'title')
       this.keep(`<title>${html.slice(inside, Math.min(close.start, inside + maxHeadingBytes))}</title>`)
@@ -121,8 +121,11 @@ export class Skimmer {
   }
 }
 
-function search(pattern: RegExp, text: string, from: number): { start: number; end: number } | undefined {
-  pattern.lastIndex = from
-  const match = pattern.exec(text)
-  return match ? { start: match.index, end: pattern.lastIndex } : undefined
+/** The first match of a sticky pattern that begins with `lead`, which is far quicker to look for than the pattern. */
+function search(lead: string, pattern: RegExp, text: string, from: number): { start: number; end: number } | undefined {
+  for (let start = text.indexOf(lead, from); start >= 0; start = text.indexOf(lead, start + 1)) {
+    pattern.lastIndex = start
+    if (pattern.test(text)) return { start, end: pattern.lastIndex }
+  }
+  return undefined
 }

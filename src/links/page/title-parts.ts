@@ -29,7 +29,8 @@ export function titleParts(title: string): Part[] {
   const add = (end: number): void => {
     if (end > start) parts.push({ text: title.slice(start, end), start, end, after })
   }
-  for (const match of title.matchAll(separator)) {
+  // `matchAll` would copy the pattern at each call.
+  for (let match = separator.exec(title); match; match = separator.exec(title)) {
     add(match.index)
     start = match.index + match[0].length
     after = match[0]

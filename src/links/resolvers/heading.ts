@@ -26,15 +26,18 @@ function isMasthead(heading: Element): boolean {
 }
 
 /** The page's `<h1>`s, its masthead aside. */
-export function mainHeadings(page: Page): string[] {
+export const mainHeadings = (page: Page): readonly string[] => page.once(readMain)
+/** Other elements that their class or id calls a title. They count for less than an `<h1>`. */
+export const titledElements = (page: Page): readonly string[] => page.once(readTitled)
+
+function readMain(page: Page): string[] {
   return page
     .all('h1')
     .filter((element) => !isMasthead(element))
     .map(wordsOf)
 }
 
-/** Other elements that their class or id calls a title. They count for less than an `<h1>`. */
-export function titledElements(page: Page): string[] {
+function readTitled(page: Page): string[] {
   return page
     .all('h2', 'h3', 'div', 'p', 'span')
     .filter((element) => !furniture.test(labelOf(element)) && !isMasthead(element))

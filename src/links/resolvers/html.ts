@@ -13,7 +13,7 @@ export const html: Resolver = {
   ],
   siteName: (page) => page.meta('sitename', 'application-name', 'apple-mobile-web-app-title'),
   image: (page) => [
-    page.find('link[rel~="image_src" i]').attr('href'),
+    page.link('image_src'),
     page.meta('itemprop:image', 'itemprop:thumbnailurl', 'image', 'thumbnail', 'sailthru.image.full'),
   ],
 }

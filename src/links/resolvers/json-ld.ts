@@ -11,18 +11,14 @@ const maxNodes = 200
 const isNode = (value: unknown): value is Node => typeof value === 'object' && value !== null
 const typeOf = (node: Node): string => [node['@type']].flat().map(asText).join()
 
-const nodesByPage = new WeakMap<Page, Node[]>()
-
-function nodes(page: Page): Node[] {
-  const within = (node: Node): unknown[] => [node, node['@graph'], node.mainEntity].flat()
-  const found =
-    nodesByPage.get(page) ?? page.jsonLd.flat().filter(isNode).flatMap(within).filter(isNode).slice(0, maxNodes)
-  nodesByPage.set(page, found)
-  return found
-}
+const within = (node: Node): unknown[] => [node, node['@graph'], node.mainEntity].flat()
+const readNodes = (page: Page): Node[] =>
+  page.jsonLd.flat().filter(isNode).flatMap(within).filter(isNode).slice(0, maxNodes)
+const nodes = (page: Page): Node[] => page.once(readNodes)
+const subjects = (page: Page): Node[] => page.once(readSubjects)
 
 /** What the page is about: an article or a product comes before the `WebPage` that holds it. */
-function subjects(page: Page): Node[] {
+function readSubjects(page: Page): Node[] {
   const found = nodes(page).filter((node) => !aside.test(typeOf(node)))
   const isWrapper = (node: Node): number => Number(/Page$/.test(typeOf(node)))
   return found.sort((a, b) => isWrapper(a) - isWrapper(b))
