@@ -1,9 +1,8 @@
-// Each server's wire protocol, spoken over the same bare `ws` client, so that the load client does the same work for all.
-import { once } from 'node:events'
+// Each server's wire protocol, spoken over the same bare client, so that the load client does the same work for all.
 import pLimit from 'p-limit'
-import { WebSocket } from 'ws'
 import { marker } from './payloads.js'
 import { startLinkroom, startNats, startPeer } from './servers.js'
+import { openWebSocket } from './websocket.js'
 
 export function occurrences(buffer, needle) {
   let found = 0
@@ -16,16 +15,13 @@ export function many(length, make) {
   return pLimit(100).map(Array(length).keys(), make)
 }
 
-async function dial(url, headers) {
-  const ws = new WebSocket(url, { headers, skipUTF8Validation: true, perMessageDeflate: false })
+async function dial(url) {
   let heard = ''
   let wake = () => {}
-  const listen = (data) => {
+  const ws = await openWebSocket(url, (data) => {
     heard += data
     wake()
-  }
-  ws.on('message', listen)
-  await once(ws, 'open')
+  })
   return {
     ws,
     /** Sends `text`, if any, and waits for `expected`. */
@@ -46,15 +42,15 @@ async function dial(url, headers) {
         onAcks() {},
         onDeliveries() {},
         send: (text, clientId) => ws.send(encode(text, clientId)),
-        close: () => ws.terminate(),
+        close: ws.close,
       }
-      ws.off('message', listen).on('message', (data) => {
+      ws.onFrame = (data) => {
         answer?.(data)
         const deliveries = occurrences(data, markerByte)
         if (deliveries > 0) client.onDeliveries(deliveries)
         const acks = acksIn(data)
         if (acks > 0) client.onAcks(acks)
-      })
+      }
       return client
     },
   }
@@ -122,7 +118,7 @@ async function nats(jetStream) {
     const stream = JSON.stringify({ name: 'chat', subjects: ['room'], storage: 'file' })
     const { exchange, ws } = await open('setup')
     await exchange(`PUB $JS.API.STREAM.CREATE.chat inbox.setup ${stream.length}\r\n${stream}\r\n`, '"created"')
-    ws.terminate()
+    ws.close()
   }
   async function connect(index, subscribe) {
     const { ws, exchange, client } = await open(index)

@@ -188,6 +188,18 @@ export const cases = {
       return () => repeat(size, (n) => server.admin.send(room, text(n))).then(site.close)
     },
   ],
+  hook: [
+    'A hook post of N links, split into messages',
+    3_000,
+    async (server, size) => {
+      const site = await startSite()
+      const room = await server.admin.room()
+      await (await server.admin.socket()).subscribe(room)
+      const { url } = await server.admin.post('/api/hooks', { roomId: room.id, name: 'Alerts' })
+      const text = Array.from({ length: size }, (_, n) => `${site.url}/fast?${n}`).join(' ')
+      return () => server.anonymous.post(new URL(url).pathname, { text }).then(site.close)
+    },
+  ],
   mirrored: [
     'N sends to a room mirrored to DingTalk and Lark, socket',
     2_000,
