@@ -44,6 +44,8 @@ export class Tail {
   }
 }
 
+const inColumns = new Set(['roomId', 'seq', 'type', 'at', 'message'])
+
 const tailsOf = (): Map<string, Tail> => new Map()
 const heads = (): Map<string, number> => new Map()
 
@@ -134,9 +136,9 @@ function toRow(event: RoomEvent, at: number): EventRow {
   const { roomId, seq, type } = event
   const messageId = 'message' in event ? event.message.id : null
   if (type === 'message.created') return { roomId, seq, type, messageId, data: null, at }
-  const data: Record<string, unknown> = { ...event }
-  for (const field of ['roomId', 'seq', 'type', 'at', 'message']) data[field] = undefined
-  for (const field of userFields) data[field] = (data[field] as { id: string } | undefined)?.id
+  const data: Record<string, unknown> = {}
+  for (const [field, value] of Object.entries(event)) if (!inColumns.has(field)) data[field] = value
+  for (const field of userFields) if (field in data) data[field] = (data[field] as { id: string } | undefined)?.id
   return { roomId, seq, type, messageId, data: JSON.stringify(data), at }
 }
 

@@ -8,7 +8,7 @@ import { migrate } from 'drizzle-orm/better-sqlite3/migrator'
 import { SQLiteSyncDialect } from 'drizzle-orm/sqlite-core'
 import { OperatorError } from '../errors.js'
 import { codeOf } from '../log.js'
-import type { Connection, Dialect, Driver, Orm, Params } from './driver.js'
+import type { Connection, Dialect, Driver, Orm, Params, Value } from './driver.js'
 import { migrationsOf, refuseNewerDatabase } from './migrations.js'
 
 export const databaseFileName = 'linkroom.db'
@@ -138,12 +138,30 @@ function openWriter(file: string): Sqlite.Database {
 
 const renderer = new SQLiteSyncDialect({ casing })
 
+/** What is used of a query that drizzle has prepared. */
+interface PreparedRows {
+  fields: { path: [string, ...string[]] }[]
+  all(params: Params): unknown[]
+  values(params: Params): Value[][]
+}
+
+/**
+ * Names a row's values. SQLite's text and integers need no decoding, and drizzle's search for each value's decoder
+ * costs as much as the query. An object literal is several times faster than a loop; the names are the source's own.
+ */
+function rowMaker(names: string[]): (values: Value[]) => Params {
+  const fields = names.map((name, index) => `${JSON.stringify(name)}: values[${index}]`)
+  return new Function('values', `return { ${fields.join(', ')} }`) as (values: Value[]) => Params
+}
+
 function connect(client: Sqlite.Database): Connection {
   return {
     orm: drizzle(client, { casing }) as unknown as Orm,
     prepareRows(query) {
-      const prepared = query.prepare() as { all(params: Params): unknown[] }
-      return (params) => prepared.all(params)
+      const prepared = query.prepare() as PreparedRows
+      if (prepared.fields.some(({ path }) => path.length > 1)) return (params) => prepared.all(params)
+      const toRow = rowMaker(prepared.fields.map(({ path }) => path[0]))
+      return (params) => prepared.values(params).map(toRow)
     },
     prepareWrite(text) {
       const prepared = client.prepare(text)
