@@ -3,7 +3,8 @@ import { clientIds } from '../support/payloads.js'
 import { contestants } from '../support/protocols.js'
 import { figure, median, quick, table, withSpread } from '../support/report.js'
 import { startPeer } from '../support/servers.js'
-import { fanOut, idle, posts, quiet, sends } from './works.js'
+import { quiet } from './quiet.js'
+import { fanOut, idle, posts, sends } from './works.js'
 
 const rounds = quick ? 1 : Number(process.env.ROUNDS ?? 3)
 
@@ -55,6 +56,21 @@ const races = {
   ],
 }
 
+/** A result for each of `names`, each on a new server. */
+async function runRound(work, names) {
+  const start = (name) => starters[name](work.people)
+  if (work.runTogether) {
+    const servers = await Promise.all(names.map(start))
+    return work.runTogether(servers).finally(() => Promise.all(servers.map((server) => server.stop())))
+  }
+  const results = []
+  for (const name of names) {
+    const server = await start(name)
+    results.push(await work.run(server).finally(server.stop))
+  }
+  return results
+}
+
 const chosen = process.argv.slice(2).filter((name) => name in races)
 const row = table(
   'Work',
@@ -72,10 +88,8 @@ for (const [name, [work, lines]] of Object.entries(races)) {
   const results = Object.fromEntries(['linkroom', ...lines.map(({ peer }) => peer)].map((who) => [who, []]))
   for (let round = 0; round < rounds; round++) {
     const order = Object.keys(results)
-    for (const who of round % 2 ? order.reverse() : order) {
-      const server = await starters[who](work.people)
-      results[who].push(await work.run(server).finally(server.stop))
-    }
+    if (round % 2) order.reverse()
+    for (const [index, result] of (await runRound(work, order)).entries()) results[order[index]].push(result)
   }
   for (const { title, peer, metric, cpu, target, meets } of lines) {
     const both = (field) => ['linkroom', peer].map((who) => results[who].map((result) => result[field]))

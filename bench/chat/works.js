@@ -1,9 +1,9 @@
 // Each kind of work, measured once on one freshly started server.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { deferred, drive, restSender } from '../support/load.js'
-import { clientIds, nextText } from '../support/payloads.js'
+import { drive, restSender } from '../support/load.js'
+import { clientIds } from '../support/payloads.js'
 import { many } from '../support/protocols.js'
-import { percentile, quick } from '../support/report.js'
+import { quick } from '../support/report.js'
 
 const seconds = quick ? 1.5 : 4
 
@@ -39,37 +39,6 @@ export const posts = {
       restSender(server.url, path, server.users?.[index].token ?? `user-${index}`),
     )
     return warmThenDrive(server, { senders, listeners: [], inFlight: 1 })
-  },
-}
-
-/** One message at a time, with a pause between, to one listener. Times are in microseconds. */
-export const quiet = {
-  people: 2,
-  async run(server) {
-    const sender = await server.connect(0, false)
-    const listener = await server.connect(1, true)
-    // Until V8 has finished optimising, its compiler threads decide the tail.
-    // The search that `settle` makes is work that the peer is not given, and would have V8 start again.
-    const warmUp = { senders: [sender], listeners: [listener], inFlight: 1, seconds: quick ? 1.5 : 10 }
-    await drive({ cpu: server.cpu }, warmUp)
-    const times = { ack: [], delivery: [] }
-    for (let n = 0; n < (quick ? 300 : 3000); n++) {
-      await sleep(2)
-      const [acked, delivered] = [deferred(), deferred()]
-      const start = performance.now()
-      sender.onAcks = () => acked.resolve(times.ack.push((performance.now() - start) * 1000))
-      listener.onDeliveries = () => delivered.resolve(times.delivery.push((performance.now() - start) * 1000))
-      sender.send(nextText(), clientIds.ordered())
-      await Promise.all([acked.promise, delivered.promise])
-    }
-    sender.close()
-    listener.close()
-    return {
-      ackP50: percentile(times.ack, 0.5),
-      ackP99: percentile(times.ack, 0.99),
-      deliveryP50: percentile(times.delivery, 0.5),
-      deliveryP99: percentile(times.delivery, 0.99),
-    }
   },
 }
 
