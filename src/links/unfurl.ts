@@ -100,7 +100,7 @@ export class Unfurling {
   private async fromProvider(endpoint: URL): Promise<Fields> {
     // The endpoint is told the link, so the rules that keep a link from being fetched hold here too.
     this.fetcher.admit(this.url)
-    const page = new Page(this.url, { kept: '', jsonLd: [], scripts: [] })
+    const page = new Page(this.url, { kept: '', charsetTags: '', jsonLd: [], scripts: [] })
     page.oembed = await this.fetchOembed(endpoint)
     return titled(composeCard(page).fields)
   }

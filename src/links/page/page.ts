@@ -10,6 +10,8 @@ import type { Skimmer } from './skimmer.js'
 const $ = load('')
 const maxJsonLdBytes = 512 * 1024
 
+type Source = Pick<Skimmer, 'kept' | 'charsetTags' | 'jsonLd' | 'scripts'>
+
 /** What resolvers read: a page's meta, link, title and heading elements, and its inline scripts. */
 export class Page {
   /** The oEmbed answer for this page, once it has been fetched. */
@@ -23,10 +25,10 @@ export class Page {
 
   constructor(
     readonly url: URL,
-    private readonly source: Pick<Skimmer, 'kept' | 'jsonLd' | 'scripts'>,
+    private readonly source: Source,
     charset?: string,
   ) {
-    this.encoding = encodingOf(Buffer.from(source.kept, 'latin1'), charset)
+    this.encoding = encodingOf(source, charset)
     const document = parseDocument(this.decode(source.kept))
     this.root = $(document)
     this.elements = document.children.filter(isTag)
@@ -115,15 +117,15 @@ function lastBracket(json: string): number {
   return Math.max(body.lastIndexOf('}'), body.lastIndexOf(']'))
 }
 
-/** Only kept elements are sniffed, so a charset is found however late the page declares it. */
-function encodingOf(kept: Buffer, charset: string | undefined): string {
+/** Only the tags that may name a charset are sniffed, so one is found however late the page declares it. */
+function encodingOf({ kept, charsetTags }: Source, charset: string | undefined): string {
   // Three bytes that spell a character in UTF-8 are next to no other encoding's, whatever a stale label says.
-  if (isUtf8(kept) && /[\xe0-\xef][\x80-\xbf]{2}.*[\xe0-\xef]|[a-z]\xc3[\x80-\xbf]/s.test(kept.toString('latin1')))
+  if (/[\xe0-\xef][\x80-\xbf]{2}.*[\xe0-\xef]|[a-z]\xc3[\x80-\xbf]/s.test(kept) && isUtf8(Buffer.from(kept, 'latin1')))
     return 'utf-8'
-  const name = getEncoding(kept, {
+  const name = getEncoding(Buffer.from(charsetTags, 'latin1'), {
     transportLayerEncodingLabel: charset,
     defaultEncoding: 'utf-8',
-    maxBytes: kept.length,
+    maxBytes: charsetTags.length,
   })
   return iconv.encodingExists(name) ? name : 'utf-8'
 }

@@ -34,6 +34,8 @@ const usefulMeta = /title|desc|image|thumb|name\W{1,4}(?:site|app|name)|og:|char
 export class Skimmer {
   /** The kept elements, as undecoded HTML. */
   kept = ''
+  /** Those of them that may name the page's encoding. */
+  charsetTags = ''
   readonly jsonLd: string[] = []
   readonly scripts: string[] = []
   inBody = false
@@ -92,6 +94,7 @@ export class Skimmer {
 
   private readTag(name: string, opening: string, html: string, inside: number, last: boolean): number | undefined {
     if (name === 'meta') {
+      if (this.charsetTags.length < maxTagBytes && /charset/i.test(opening)) this.charsetTags += opening
       if (usefulMeta.test(opening)) this.keep(this.inNoscript ? `<noscript>${opening}</noscript>` : opening)
     } else if (name === 'link') {
       if (usefulLink.test(opening)) this.keep(opening)
