@@ -92,6 +92,19 @@ t.test('only the page’s own markup counts', async (t) => {
   t.same(await read('<p class=title><!-- <p> --></p><title>After a comment</title>'), { title: 'After a comment' })
 })
 
+t.test('a heading with its own kind open inside it does not swallow what follows', async (t) => {
+  const rest = `${meta('og:title', 'Rain returns')}<base href="/assets/"><link rel="Image_src" href="rain.png">`
+  for (const nested of ['<span class="title"><SPAN>Menu</span></span>', '<h1>Menu<h1>Top</h1>']) {
+    const card = await read(`<title></title><body>${nested}${rest}`)
+    t.match(card, { title: 'Rain returns', image: `${site.url}/assets/rain.png` }, nested)
+  }
+})
+
+t.test('an oversized tag does not hide the charset', async (t) => {
+  const html = `${meta('note', `charset ${'a'.repeat(40_000)}`)}<meta charset=gbk><title>春天的第一场雨</title>`
+  t.same(await read(iconv.encode(html, 'gbk'), { 'content-type': 'text/html' }), { title: '春天的第一场雨' })
+})
+
 t.test('a description loses leftover markup, and keeps the tags that it speaks of', async (t) => {
   const described = async (text) => (await read(meta('og:title', 'A') + meta('og:description', text))).description
   t.equal(await described('<p>One<br>two</p>'), 'One two')

@@ -19,7 +19,7 @@ const closing = (name: string): RegExp => new RegExp(String.raw`</${name}(?:[\s/
 const opaque = new Map(['title', 'script', 'style', 'svg', 'textarea', 'template'].map((name) => [name, closing(name)]))
 // Left open in a heading, one of these would swallow the elements that are kept after it.
 const notWords = /<!--.*?(?:-->|$)|<(script|style|svg|textarea|title)\b.*?(?:<\/\1>|$)|<[a-z][^<>]*$/gis
-const commentEnd = /--!?>/y
+const commentEnd = /--!?>/g
 
 const maxHeadingBytes = 4096
 const maxTagBytes = 32 * 1024
@@ -72,7 +72,10 @@ export class Skimmer {
 
   /** Returns where the element at `start` ends, or undefined if that has not arrived. */
   private readElement(html: string, start: number, last: boolean): number | undefined {
-    if (html.startsWith('<!--', start)) return search('--', commentEnd, html, start + 2)?.end
+    if (html.startsWith('<!--', start)) {
+      commentEnd.lastIndex = start + 2
+      return commentEnd.test(html) ? commentEnd.lastIndex : undefined
+    }
     tag.lastIndex = start
     const name = tag.exec(html)?.[1]?.toLowerCase()
     if (!name) return undefined
@@ -81,7 +84,7 @@ export class Skimmer {
     const closer = opaque.get(name)
     if (!closer) return this.readTag(name, opening, html, inside, last)
     if (name === 'svg' && opening.endsWith('/>')) return inside
-    const close = search('</', closer, html, inside)
+    const close = findClosing(closer, html, inside)
     if (!close) return last && name === 'svg' && this.unclosed++ < maxUnclosed ? inside : undefined
     if (name === 'title')
       this.keep(`<title>${html.slice(inside, Math.min(close.start, inside + maxHeadingBytes))}</title>`)
@@ -94,8 +97,8 @@ export class Skimmer {
 
   private readTag(name: string, opening: string, html: string, inside: number, last: boolean): number | undefined {
     if (name === 'meta') {
-      if (this.charsetTags.length < maxTagBytes && /charset/i.test(opening)) this.charsetTags += opening
-      if (usefulMeta.test(opening)) this.keep(this.inNoscript ? `<noscript>${opening}</noscript>` : opening)
+      const kept = usefulMeta.test(opening) && this.keep(this.inNoscript ? `<noscript>${opening}</noscript>` : opening)
+      if (kept && /charset/i.test(opening)) this.charsetTags += opening
     } else if (name === 'link') {
       if (usefulLink.test(opening)) this.keep(opening)
     } else if (name === 'base') this.keep(opening)
@@ -115,20 +118,26 @@ export class Skimmer {
     if (end < 0 && following.length < maxHeadingBytes && !last) return false
     if (name === 'h1') this.headings++
     else if (++this.titledElements === maxTitled) this.wantsTitled = false
-    if (end >= 0) this.keep(`${opening}${following.slice(0, end).replace(notWords, '')}</${name}>`)
+    if (end < 0) return true
+    const element = opening + following.slice(0, end).replace(notWords, '')
+    // With one of its own kind open inside it, a single closing tag would leave it around all that is kept later.
+    const open = element.match(/<\w+/g)?.filter((start) => start.toLowerCase() === `<${name}`) ?? []
+    this.keep(element + `</${name}>`.repeat(open.length))
     return true
   }
 
-  private keep(element: string): void {
-    if (element.length <= maxTagBytes && this.kept.length < maxKeptBytes) this.kept += element
+  private keep(element: string): boolean {
+    const fits = element.length <= maxTagBytes && this.kept.length < maxKeptBytes
+    if (fits) this.kept += element
+    return fits
   }
 }
 
-/** The first match of a sticky pattern that begins with `lead`, which is far quicker to look for than the pattern. */
-function search(lead: string, pattern: RegExp, text: string, from: number): { start: number; end: number } | undefined {
-  for (let start = text.indexOf(lead, from); start >= 0; start = text.indexOf(lead, start + 1)) {
-    pattern.lastIndex = start
-    if (pattern.test(text)) return { start, end: pattern.lastIndex }
+/** Looking for `</` is far quicker than running the pattern along a script. */
+function findClosing(closer: RegExp, html: string, from: number): { start: number; end: number } | undefined {
+  for (let start = html.indexOf('</', from); start >= 0; start = html.indexOf('</', start + 2)) {
+    closer.lastIndex = start
+    if (closer.test(html)) return { start, end: closer.lastIndex }
   }
   return undefined
 }

@@ -28,8 +28,7 @@ export const wechat: Resolver = {
   title: (page) => [...page.texts('#activity-name, .rich_media_title'), variable(page, title)],
   description: (page) => variable(page, description),
   siteName: (page) =>
-    page.url.hostname === 'mp.weixin.qq.com' ||
-    page.all('h1', 'h2').some(({ attribs }) => attribs.id === 'activity-name')
+    page.url.hostname === 'mp.weixin.qq.com' || page.find('#activity-name').length > 0
       ? [variable(page, account), '微信公众平台']
       : undefined,
   image: (page) => variable(page, cover),
