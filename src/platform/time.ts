@@ -8,5 +8,5 @@ export function isoTime(ms: number): string {
     upToSecond = new Date(ms).toISOString().slice(0, -4)
     lastSecond = second
   }
-  return `${upToSecond}${String(ms - second * 1000).padStart(3, '0')}Z`
+  return `${upToSecond}${String(Math.floor(ms) - second * 1000).padStart(3, '0')}Z`
 }

@@ -81,6 +81,7 @@ t.test('times travel as ISO 8601', async (t) => {
   const same = (ms) => isoTime(ms) === new Date(ms).toISOString()
   const check = fc.property(run, ([start, steps]) => steps.every((step) => same(start + step)))
   t.doesNotThrow(() => fc.assert(check, { seed: 1 }))
+  t.equal(isoTime(1_005.75), '1970-01-01T00:00:01.005Z')
 })
 
 t.test('ids are unique and ordered, however quickly they are made', async (t) => {
