@@ -49,7 +49,7 @@ type Hit = Pick<Row, 'key' | 'id'>
 
 /** The newest messages that meet a search's criteria. The index gives candidates, and each is checked as it is now. */
 export async function findMessages(parts: Parts, search: Search): Promise<{ ids: string[]; next: string | null }> {
-  const { db, service, engine } = parts
+  const { db, service } = parts
   const { userId, criteria, roomIds, limit } = search
   const hits: Hit[] = []
   const page = (next?: number) => ({ ids: hits.slice(0, limit).map(({ id }) => id), next: next?.toString() ?? null })
@@ -80,8 +80,7 @@ export async function findMessages(parts: Parts, search: Search): Promise<{ ids:
   let candidates = await candidatesFor(parts, search, roomsNamed)
   for (let wanted = 2 * limit + 2; range.before > range.from; wanted = Math.min(2 * wanted, maxCandidates)) {
     await pace()
-    const from = Math.max(range.from, range.before - (engine.maxSpan ?? range.before))
-    const keys = await candidates({ from, before: range.before }, wanted)
+    const keys = await candidates(range, wanted)
     const sized = keys.length > 0 ? await sizesByKeys(db, { keys: JSON.stringify(keys) }) : []
     const own = sized.filter(({ roomId }) => roomIds.has(roomId))
     for (const batch of splitBySize(own, bytesAtOnce)) {
@@ -95,7 +94,7 @@ export async function findMessages(parts: Parts, search: Search): Promise<{ ids:
         if (performance.now() > deadline) return page(key)
       }
     }
-    range.before = keys.length < wanted ? from : (keys.at(-1) as number)
+    range.before = keys.length < wanted ? range.from : (keys.at(-1) as number)
     if (range.before > range.from && performance.now() > deadline) return page(range.before)
     if (!roomsNamed && roomIds.size <= maxNamedRooms && own.length < 0.05 * sized.length) {
       roomsNamed = true

@@ -1,9 +1,11 @@
+import { sql } from 'drizzle-orm'
 import t from 'tap'
 import { found, sendAll } from '../search/support.js'
-import { startApp, until } from '../support/app.js'
+import { onPostgres, startApp, until } from '../support/app.js'
 import { watchTurns } from '../support/thread-cpu.js'
 
-const ann = await (await startApp(t)).user('Ann')
+const server = await startApp(t)
+const ann = await server.user('Ann')
 /** CPU time, with room for a slow machine. */
 const maxTurnMs = 400
 
@@ -26,3 +28,32 @@ for (const [name, count, text, query, hits] of [
     t.ok(ms < maxTurnMs, `${ms} ms`)
   })
 }
+
+t.test(
+  'on SQLite, a search reads the index once however far its keys reach, and off the event loop',
+  { skip: onPostgres && 'needs SQLite' },
+  async (t) => {
+    const { db } = server.platform
+    const room = await ann.room()
+    await ann.send(room, '我们的 oldest')
+    const { id } = await ann.send(room, 'moved')
+    // Later keys follow this one, as if a million messages had come between.
+    await db.write((tx) => tx.execute(sql`update messages set key = 1000000 where id = ${id}`))
+    await ann.send(room, '我们的 newest')
+    await until(async () => (await found(ann, 'newest')).length === 1, 'the index')
+
+    const reads = t.capture(db, 'readOnThread', db.readOnThread)
+    for (const [query, hits] of [
+      ['的们', 0],
+      ['nowhere', 0],
+      ['oldest', 1],
+      ['我们', 2],
+    ]) {
+      t.equal((await found(ann, query)).length, hits, query)
+      t.equal(reads().length, 1, 'in one read')
+    }
+
+    await t.rejects(db.readOnThread('select nothing', []), 'a read that fails says so')
+    t.same(await found(ann, 'oldest'), ['我们的 oldest'], 'and the next one works')
+  },
+)

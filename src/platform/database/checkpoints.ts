@@ -1,7 +1,5 @@
-import { once } from 'node:events'
-import { Worker } from 'node:worker_threads'
 import type Sqlite from 'better-sqlite3'
-import pLimit from 'p-limit'
+import type { ThreadConnection } from './thread-connection.js'
 
 /** Fewer checkpoints copy each hot page fewer times. */
 const framesPerCheckpoint = 10_000
@@ -12,14 +10,15 @@ const framesPerCheckpoint = 10_000
  */
 export class Checkpoints {
   private readonly status: Sqlite.Statement<[], { log: number }>
-  private readonly oneAtATime = pLimit(1)
-  private thread: Worker | undefined
   /** The WAL's length when the last checkpoint began. */
   private mark = 0
   /** Whether `finish` has work. */
   due = false
 
-  constructor(private readonly writer: Sqlite.Database) {
+  constructor(
+    writer: Sqlite.Database,
+    private readonly thread: ThreadConnection,
+  ) {
     this.status = writer.prepare('pragma wal_checkpoint(NOOP)')
   }
 
@@ -42,24 +41,9 @@ export class Checkpoints {
     return this.run(truncate ? 'TRUNCATE' : 'PASSIVE')
   }
 
-  close(): Promise<unknown> {
-    return this.oneAtATime(() => {
-      this.thread?.postMessage('close')
-      return this.thread && once(this.thread, 'exit')
-    })
-  }
-
-  private run(mode: string): Promise<boolean> {
-    return this.oneAtATime(async () => {
-      const script = new URL('./checkpoint-thread.js', import.meta.url)
-      this.thread ??= new Worker(script, { workerData: this.writer.name, execArgv: [], env: {} })
-      this.thread.postMessage(mode)
-      // An error, such as a full disk, ends the thread. The WAL still holds everything, and the next one tries again.
-      const [done] = await once(this.thread, 'message').catch(() => {
-        this.thread = undefined
-        return [false]
-      })
-      return done
-    })
+  private async run(mode: string): Promise<boolean> {
+    // After an error the WAL still holds everything, and the next checkpoint tries again.
+    const [result] = (await this.thread.all(`pragma wal_checkpoint(${mode})`).catch(() => [])) as { busy: number }[]
+    return result?.busy === 0
   }
 }

@@ -1,8 +1,9 @@
 import { sql } from 'drizzle-orm'
 import type { Logger } from '../log.js'
 import type { Settings } from '../settings.js'
-import type { Channel, Driver } from './driver.js'
+import type { Channel, Driver, Value } from './driver.js'
 import { type Reader, Session } from './session.js'
+import type { SqliteDriver } from './sqlite.js'
 import type { Transaction } from './transaction.js'
 import type { Queued } from './write-queue.js'
 import { type BatchWork, runAlone, Writer } from './writer.js'
@@ -55,6 +56,11 @@ export class Database extends Session {
       const session = new Session(this.driver, () => connection)
       return read(session).finally(() => session.end())
     })
+  }
+
+  /** SQLite only: runs a long read off the event loop. It may see a commit that is not yet on disk, so check its rows. */
+  readOnThread(text: string, values: Value[]): Promise<unknown[]> {
+    return (this.driver as SqliteDriver).readOnThread(text, values)
   }
 
   /** Names the cause when `error` means that the database cannot serve for now. */

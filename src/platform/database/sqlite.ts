@@ -2,14 +2,16 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type Sqlite from 'better-sqlite3'
 import { sql } from 'drizzle-orm'
+import pLimit from 'p-limit'
 import { databaseFileName } from '../data-folder.js'
 import { OperatorError } from '../errors.js'
 import { codeOf } from '../log.js'
 import { anyTable, QueryCache } from './cache.js'
 import { Checkpoints } from './checkpoints.js'
-import type { Dialect, Driver } from './driver.js'
+import type { Dialect, Driver, Value } from './driver.js'
 import { connect, Readers } from './sqlite-connections.js'
 import { claimDataDir, openWriter } from './sqlite-open.js'
+import { ThreadConnection } from './thread-connection.js'
 import { WalFile } from './wal-file.js'
 
 const lockWaitMs = 3_000
@@ -32,7 +34,11 @@ function outage(error: unknown): string | undefined {
   return code?.startsWith('SQLITE_') ? outages[code.split('_')[1] ?? ''] : undefined
 }
 
-export function openSqlite(dataDir: string, asServer: boolean): Driver {
+export interface SqliteDriver extends Driver {
+  readOnThread(text: string, values: Value[]): Promise<unknown[]>
+}
+
+export function openSqlite(dataDir: string, asServer: boolean): SqliteDriver {
   const file = join(dataDir, databaseFileName)
   let claim: Sqlite.Database | undefined
   let writer: Sqlite.Database
@@ -54,7 +60,10 @@ export function openSqlite(dataDir: string, asServer: boolean): Driver {
   const commit = writer.prepare('COMMIT')
   const readers = new Readers(file)
   const wal = new WalFile(`${file}-wal`)
-  const checkpoints = new Checkpoints(writer)
+  // A read on a second thread could keep the WAL from ever starting again. Here a checkpoint waits for one read at most.
+  const thread = new ThreadConnection(file)
+  const oneRead = pLimit(1)
+  const checkpoints = new Checkpoints(writer, thread)
 
   function reveal(): void {
     if (unsynced) readers.advance(unsynced)
@@ -85,6 +94,7 @@ export function openSqlite(dataDir: string, asServer: boolean): Driver {
       cache: writerCache,
     },
     snapshot: (read) => readers.snapshot(read),
+    readOnThread: (text, values) => oneRead(() => thread.all(text, values)),
     async begin() {
       if (checkpoints.due) {
         const report = truncating
@@ -137,7 +147,7 @@ export function openSqlite(dataDir: string, asServer: boolean): Driver {
     shouldRerun: () => false,
     outage,
     async close() {
-      await checkpoints.close()
+      await oneRead(() => thread.close())
       wal.close()
       readers.close()
       writer.close()

@@ -1,4 +1,4 @@
-import type { Reader, Transaction } from '../../platform/database/index.js'
+import type { Database, Reader, Transaction } from '../../platform/database/index.js'
 
 /** A message's key, and its tokens in the form that `tokenText` gives. */
 export type Entry = [key: number, words: string]
@@ -23,10 +23,8 @@ export interface Engine {
   remove(tx: Transaction, keys: number[]): Promise<void>
   /** The engine's own expression for the entries that hold one phrase from each group. It may match more, or be '' for all. */
   buildQuery(from: Reader, groups: Phrase[][]): Promise<string>
-  /** How many keys one `find` may span, for an engine whose queries hold the event loop. */
-  maxSpan?: number
   /** The highest matching keys, highest first. */
-  find(from: Reader, expression: string, range: KeyRange, limit: number): Promise<number[]>
+  find(db: Database, expression: string, range: KeyRange, limit: number): Promise<number[]>
   /**
    * One short step of rewriting the index without the words of removed entries. False once there is no more to do.
    * Absent where the database sees to that.

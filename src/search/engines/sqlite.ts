@@ -50,12 +50,12 @@ async function prefixQuery(from: Reader, start: string): Promise<string[]> {
 }
 
 /** Two different Chinese characters that stand side by side in the phrase, if there are any. */
-function lastPair({ tokens }: Phrase): string | undefined {
+function lastPair({ tokens }: Phrase): string[] | undefined {
   const at = tokens.findLastIndex((token, at) => {
     const before = tokens[at - 1]
     return before && before !== token && standsAlone(before) && standsAlone(token)
   })
-  return at < 0 ? undefined : `${tokens[at - 1]} ${tokens[at]}`
+  return at < 0 ? undefined : tokens.slice(at - 1, at + 1)
 }
 
 /**
@@ -64,8 +64,10 @@ function lastPair({ tokens }: Phrase): string | undefined {
  */
 async function phraseQuery(from: Reader, phrase: Phrase, paired: boolean): Promise<string> {
   const { tokens, prefix } = phrase
-  const parts = [...new Set(prefix ? tokens.slice(0, -1) : tokens)].map((token) => `"${token}"`)
-  if (paired) parts.push(`("${lastPair(phrase)}" OR "${unorderedTag}")`)
+  const pair = (paired && lastPair(phrase)) || []
+  const others = new Set((prefix ? tokens.slice(0, -1) : tokens).filter((token) => !pair.includes(token)))
+  const parts = [...others].map((token) => `"${token}"`)
+  if (paired) parts.push(`("${pair.join(' ')}" OR ("${[unorderedTag, ...pair].join('" AND "')}"))`)
   if (prefix) parts.push(...(await prefixQuery(from, tokens.at(-1) as string)))
   return parts.join(' AND ')
 }
@@ -99,14 +101,15 @@ export const sqliteEngine: Engine = {
       .map((group) => `((${group.join(') OR (')}))`)
       .join(' AND ')
   },
-  maxSpan: 25_000,
-  async find(from, expression, range, limit) {
+  // FTS5 reads on until an entry matches, whatever the range of keys, so no query can be kept short.
+  async find(db, expression, range, limit) {
     // Numbers are bound as reals, and FTS5 seeks only by integers.
-    const rows = (await from.execute(sql`
-      select rowid from search_index
-      where search_index match ${expression}
-        and rowid >= cast(${range.from} as integer) and rowid < cast(${range.before} as integer)
-      order by rowid desc limit ${limit}`)) as { rowid: number }[]
+    const rows = (await db.readOnThread(
+      `select rowid from search_index
+      where search_index match ? and rowid >= cast(? as integer) and rowid < cast(? as integer)
+      order by rowid desc limit ?`,
+      [expression, range.from, range.before, limit],
+    )) as { rowid: number }[]
     return rows.map(({ rowid }) => rowid)
   },
   purge: (tx, first) => merge(tx, first ? -pagesPerPurgeStep : pagesPerPurgeStep),
