@@ -3,8 +3,8 @@ import type { Actor } from '../platform/actor.js'
 import { topic } from '../platform/bus.js'
 import { bulkInserter, param, query, type Reader } from '../platform/database/index.js'
 import type { Unread } from '../protocol/message-routes.js'
-import { writeInRoom } from '../rooms/index.js'
-import { type Activity, readCounts } from './activity.js'
+import { ofUserInRoom, writeInRoom } from '../rooms/index.js'
+import { readCounts } from './activity.js'
 import type { Context } from './context.js'
 import { messages, readMarks } from './tables.js'
 
@@ -57,16 +57,41 @@ export async function othersWroteAfter(
   return (await firstByOthers.first(from, { roomId, senderId, seq })) !== undefined
 }
 
-export function markRead({ db, events, bus }: Context, actor: Actor, roomId: string, upTo?: number): Promise<Unread> {
+const markAtEnd = query((orm) =>
+  orm
+    .select({ seq: readMarks.seq })
+    .from(readMarks)
+    .where(
+      and(
+        ofUserInRoom(readMarks),
+        eq(readMarks.seq, sql`(select max(seq) from events where room_id = ${param('roomId')})`),
+      ),
+    ),
+)
+
+const allRead = (readSeq: number): Unread => ({ readSeq, unreadCount: 0, mentionCount: 0 })
+
+export async function markRead(
+  { db, events, rooms, bus }: Context,
+  actor: Actor,
+  roomId: string,
+  upTo?: number,
+): Promise<Unread> {
+  const userId = actor.id
+  const atEnd = await markAtEnd.first(db, { roomId, userId })
+  if (atEnd) {
+    await rooms.access(db, actor, roomId, 'read')
+    return allRead(atEnd.seq)
+  }
   return writeInRoom(db, { actor, roomId, need: 'read' }, async (tx, { role }) => {
-    const userId = actor.id
     const head = (await events.tail(tx, roomId)).seq
     // An administrator who only looks in has nothing unread.
-    if (!role) return { readSeq: head, unreadCount: 0, mentionCount: 0 }
+    if (!role) return allRead(head)
     const seq = Math.min(upTo ?? head, head)
     const moved = await saveMarks(tx, [{ roomId, userId, seq, ordinal: await ordinalAt(tx, roomId, seq) }])
     if (moved > 0) tx.afterCommit(() => bus.publish(roomRead, { roomId, userId }))
-    const { readSeq, unreadCount, mentionCount } = (await readCounts(tx, roomId, [userId]))[0] as Activity
+    if (seq === head) return allRead(head)
+    const { readSeq, unreadCount, mentionCount } = (await readCounts(tx, roomId, [userId]))[0] as Unread
     return { readSeq, unreadCount, mentionCount }
   })
 }

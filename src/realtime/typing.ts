@@ -19,7 +19,8 @@ export function createTyping(
   feeds: Feeds,
 ): (actor: Actor, roomId: string) => Promise<void> {
   const typists = new Map<string, Map<string, UserRef>>()
-  const recent = new LRUCache<string, true>({ max: 10_000, ttl: gapMs })
+  // With a resolution, each look-up sets a timer, which wakes the process.
+  const recent = new LRUCache<string, true>({ max: 10_000, ttl: gapMs, ttlResolution: 0 })
 
   const trigger = coalesced(lifecycle, 'announcing typing', gapMs, () => {
     for (const [roomId, users] of typists) {

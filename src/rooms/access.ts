@@ -1,7 +1,15 @@
 import { and, eq, isNotNull, type SQL, type SQLWrapper } from 'drizzle-orm'
 import { users } from '../accounts/tables.js'
 import type { Actor } from '../platform/actor.js'
-import { type Database, finder, param, query, type Reader, type Transaction } from '../platform/database/index.js'
+import {
+  cached,
+  type Database,
+  finder,
+  param,
+  query,
+  type Reader,
+  type Transaction,
+} from '../platform/database/index.js'
 import { AppError } from '../platform/errors.js'
 import { isoTime } from '../platform/time.js'
 import type { Mute, Role, Room, RoomDetail } from '../protocol/rooms.js'
@@ -60,6 +68,8 @@ const accessRow = query((orm) =>
     .where(eq(rooms.id, param('roomId'))),
 )
 
+const cachedRow = cached<Awaited<ReturnType<typeof accessRow>>[number]>()
+
 export const findBan = finder(bans, ofUserInRoom(bans))
 
 const disabledPeer = query((orm) =>
@@ -77,15 +87,19 @@ export async function peerState(from: Reader, roomId: string, userId: string): P
 
 export async function access(from: Reader, actor: Actor, roomId: string, need: Need): Promise<Access> {
   const who = { roomId, userId: actor.id }
-  let row = await accessRow.first(from, who)
+  let row = await cachedRow(from, `${actor.id} ${roomId}`, async (reader) => {
+    const found = await accessRow.first(reader, who)
+    if (!found) throw new AppError('no_such_room')
+    return found
+  })
   // A change can still be waiting for its cards or its commit when its author is disabled.
-  if (row?.disabledAt && need !== 'see' && need !== 'read') throw new AppError('account_disabled')
-  if (row && actor.guest) {
+  if (row.disabledAt && need !== 'see' && need !== 'read') throw new AppError('account_disabled')
+  if (actor.guest) {
     if (await findBan.first(from, who)) throw new AppError('banned')
     row = { ...row, role: 'member' }
   }
-  const asAdmin = actor.admin && row?.visibility !== 'direct'
-  if (!row || !(row.role || asAdmin || (row.visibility === 'public' && !actor.confined))) {
+  const asAdmin = actor.admin && row.visibility !== 'direct'
+  if (!(row.role || asAdmin || (row.visibility === 'public' && !actor.confined))) {
     throw new AppError('no_such_room')
   }
   const manages = asAdmin || row.role === 'owner'
