@@ -21,10 +21,9 @@ const maxMentionCount = 9_999
 const roomsPerQuery = 250
 
 /** What one member has yet to read in one room. */
-export interface Activity extends Unread {
+interface Counts extends Unread {
   roomId: string
   userId: string
-  lastMessage: LastMessage | null
 }
 
 // Each count is a few index look-ups, however many messages are unread or deleted.
@@ -62,6 +61,8 @@ const countsInRoom = query((orm, dialect) =>
   ),
 )
 
+const shown = sql`each_.deleted_at is null and each_.thread_id is null`
+/** The newest message, which takes one look-up, or else the last that is shown before it. */
 const lastMessages = query((orm, dialect) =>
   orm
     .select({
@@ -82,8 +83,9 @@ const lastMessages = query((orm, dialect) =>
       messages,
       eq(
         messages.key,
-        sql`(select each_.key ${ofRoom(rooms.id)} and each_.deleted_at is null and each_.thread_id is null
-        and each_.seq < ${hiddenTailStart(rooms.id, lastOrdinal(rooms.id))} order by each_.seq desc limit 1)`,
+        sql`coalesce((select case when ${shown} then each_.key end ${ofRoom(rooms.id)} order by each_.seq desc limit 1),
+        (select each_.key ${ofRoom(rooms.id)} and ${shown}
+        and each_.seq < ${hiddenTailStart(rooms.id, lastOrdinal(rooms.id))} order by each_.seq desc limit 1))`,
       ),
     )
     .innerJoin(users, eq(users.id, messages.senderId))
@@ -103,15 +105,18 @@ function toLastMessage(row: Awaited<ReturnType<typeof lastMessages>>[number]): L
 }
 
 /** For those of `userIds` who are members. */
-export function readCounts(from: Reader, roomId: string, userIds: string[]): Promise<Omit<Activity, 'lastMessage'>[]> {
+export function readCounts(from: Reader, roomId: string, userIds: string[]): Promise<Counts[]> {
   return countsInRoom(from, { roomId, userIds: JSON.stringify(userIds) })
 }
 
 /** The same, with the room's last message. */
-export async function readActivity(from: Reader, roomId: string, userIds: string[]): Promise<Activity[]> {
+export async function readActivity(
+  from: Reader,
+  roomId: string,
+  userIds: string[],
+): Promise<{ counts: Counts[]; lastMessage: LastMessage | null }> {
   const last = await lastMessages.first(from, { roomIds: JSON.stringify([roomId]) })
-  const lastMessage = last ? toLastMessage(last) : null
-  return (await readCounts(from, roomId, userIds)).map((counts) => Object.assign(counts, { lastMessage }))
+  return { counts: await readCounts(from, roomId, userIds), lastMessage: last ? toLastMessage(last) : null }
 }
 
 export async function listRooms(context: Context, userId: string): Promise<Batched<RoomSummary>> {

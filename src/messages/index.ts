@@ -30,7 +30,7 @@ import { storeNotice } from './store.js'
 import { handleThreads } from './threads/index.js'
 import { markRead, startNewMembersRead } from './unread.js'
 
-export { type Activity, readActivity } from './activity.js'
+export { readActivity } from './activity.js'
 export { plainLinks } from './cards.js'
 export type { Extension, Origin, Sending } from './context.js'
 export { newestKey } from './load.js'

@@ -1,5 +1,5 @@
 import { roomAdvanced } from '../events/index.js'
-import { type Activity, readActivity, roomRead } from '../messages/index.js'
+import { readActivity, roomRead } from '../messages/index.js'
 import type { Platform } from '../platform/index.js'
 import type { Notice } from '../protocol/socket.js'
 import { membershipChanged, notifyChanged, type Rooms, roleChanged, roomChanged } from '../rooms/index.js'
@@ -7,7 +7,8 @@ import { coalesced } from './coalesce.js'
 import type { Sessions } from './sessions.js'
 
 const gapMs = 1_000
-const turnMs = 3
+/** The work takes as much of each turn of the event loop as everything else did, within these bounds. */
+const [minTurnMs, maxTurnMs] = [0.3, 4]
 /** Notices are gathered up to this many, so that a socket gets those of many rooms in one frame. */
 const maxGathered = 5_000
 const usersPerQuery = 500
@@ -18,46 +19,64 @@ export function announceActivity({ db, bus, lifecycle }: Platform, rooms: Rooms,
   /** The users who have just read a room, by room. All of their sockets are told, subscribed or not. */
   const readers = new Map<string, Set<string>>()
 
-  /** With whether the user's subscribed sockets are told too. */
-  const gathered: [Activity, boolean][] = []
+  /** By user, each with whether their subscribed sockets are told too. */
+  const gathered = new Map<string, [Notice & { roomId: string }, boolean][]>()
+  let gatheredCount = 0
+  let turnEnd = 0
 
-  function push(): void {
-    for (const [{ userId, ...activity }, always] of gathered.splice(0)) {
-      for (const connection of sessions.of(userId)) {
-        if (always || !connection.subscriptions.has(activity.roomId)) connection.push({ type: 'activity', ...activity })
-      }
-    }
+  async function pause(): Promise<void> {
+    const start = performance.now()
+    await new Promise(setImmediate)
+    const now = performance.now()
+    turnEnd = now + Math.min(Math.max(now - start, minTurnMs), maxTurnMs)
   }
 
-  async function gather(roomId: string, busy: boolean, read: Set<string>, pause: () => unknown): Promise<void> {
-    const unsubscribed = (userId: string): boolean =>
-      sessions.has(userId) && [...sessions.of(userId)].some((each) => !each.subscriptions.has(roomId))
-    const userIds = [...new Set([...read, ...(busy ? (await rooms.memberIds(db, roomId)).filter(unsubscribed) : [])])]
-    for (let at = 0; at < userIds.length; at += usersPerQuery) {
-      for (const activity of await readActivity(db, roomId, userIds.slice(at, at + usersPerQuery))) {
-        gathered.push([activity, read.has(activity.userId)])
+  async function push(): Promise<void> {
+    for (const [userId, notices] of gathered) {
+      for (const connection of sessions.of(userId)) {
+        for (const [notice, always] of notices) {
+          if (always || !connection.subscriptions.has(notice.roomId)) connection.push(notice)
+        }
+        connection.flush()
+        if (performance.now() > turnEnd) await pause()
       }
-      if (gathered.length >= maxGathered) push()
-      await pause()
+    }
+    gathered.clear()
+    gatheredCount = 0
+  }
+
+  async function gather(roomId: string, busy: boolean, read: Set<string>): Promise<void> {
+    const unsubscribed = (userId: string): boolean => {
+      for (const connection of sessions.of(userId)) if (!connection.subscriptions.has(roomId)) return true
+      return false
+    }
+    const userIds = busy
+      ? (await rooms.memberIds(db, roomId)).filter((id) => read.has(id) || unsubscribed(id))
+      : [...read]
+    for (let at = 0; at < userIds.length; at += usersPerQuery) {
+      const some = userIds.slice(at, at + usersPerQuery)
+      const { lastMessage, counts } = await readActivity(db, roomId, some)
+      for (const { userId, readSeq, unreadCount, mentionCount } of counts) {
+        const notices = gathered.get(userId) ?? []
+        notices.push([{ type: 'activity', roomId, readSeq, unreadCount, mentionCount, lastMessage }, read.has(userId)])
+        gathered.set(userId, notices)
+      }
+      gatheredCount += counts.length
+      if (gatheredCount >= maxGathered) await push()
+      if (performance.now() > turnEnd) await pause()
     }
   }
 
   const trigger = coalesced(lifecycle, 'announcing activity', gapMs, async () => {
-    let until = performance.now() + turnMs
-    async function pause(): Promise<void> {
-      if (performance.now() < until) return
-      await new Promise(setImmediate)
-      until = performance.now() + turnMs
-    }
     try {
       for (const roomId of new Set([...busyRooms, ...readers.keys()])) {
         const read = readers.get(roomId) ?? new Set()
         readers.delete(roomId)
-        await gather(roomId, busyRooms.delete(roomId), read, pause)
-        await pause()
+        await gather(roomId, busyRooms.delete(roomId), read)
+        if (performance.now() > turnEnd) await pause()
       }
     } finally {
-      push()
+      await push()
     }
   })
 
