@@ -21,13 +21,18 @@ export async function listen(settings: Settings, log: Logger): Promise<Mounted &
     return503OnClosing: false,
     frameworkErrors: (error, request, reply) => errorHandler(mounted.platform)(error, request, reply),
   })
-  const mounted = await mountLinkroom(app, settings, log)
+  const mounted = await mountLinkroom(app, settings, log, { direct: true })
   await app.ready()
+  let stopping: Promise<void> | undefined
+  // Routing a request twice costs a tenth of a post. `app` still has `/ws`, and ends connections during a stop.
+  app.server.removeAllListeners('request').on('request', (request, response) => {
+    const router = stopping || request.url?.startsWith('/ws') ? app : mounted.platform.server
+    router.routing(request, response)
+  })
   await app.listen({ host: settings.host, port: settings.port, backlog }).catch(async (error: unknown) => {
     await app.close()
     throw cannotListen(settings, codeOf(error))
   })
-  let stopping: Promise<void> | undefined
   return { ...mounted, stop: () => (stopping ??= close(app)) }
 }
 

@@ -11,6 +11,8 @@ export interface Host {
   authenticate?: (request: FastifyRequest) => HostUser | null | undefined | Promise<HostUser | null | undefined>
   /** The host's check of each message. */
   beforeSend?: BeforeSend
+  /** Set where the application holds nothing else, and so gives requests straight to linkroom's instance. */
+  direct?: boolean
 }
 
 const hostRequests = new WeakMap<IncomingMessage, FastifyRequest>()

@@ -21,14 +21,14 @@ export const errorHandler =
     reply.code(errorStatus[body.code]).type('application/json; charset=utf-8').send(body)
   }
 
-/** Fastify with linkroom's body parsing, error shape and CORS. It never listens: `forwardRequests` feeds it. */
+/** Fastify with linkroom's body parsing, error shape and CORS. It never listens: the host feeds it. */
 export async function createServer(host: Host, settings: Settings, context: ErrorContext): Promise<FastifyInstance> {
   const sendError = errorHandler(context)
   host.scope.setErrorHandler(sendError)
   const server = fastify({
     rewriteUrl: ({ url = '' }) => withoutPrefix(host, url),
     bodyLimit: limits.bodyBytes,
-    trustProxy: true,
+    trustProxy: host.direct ? settings.trustedProxies : true,
     routerOptions: { maxParamLength: 8192, ignoreTrailingSlash: true },
     frameworkErrors: sendError,
     // `Api` validates, with the same checks as the socket. Fastify's own compilers are not loaded.
