@@ -2,20 +2,20 @@ import type { ServerItem } from '../protocol/socket.js'
 
 /** In UTF-16 units, so that a frame stays under 1 MiB of UTF-8. */
 const frameLength = 256 * 1024
+const frameItems = 256
 
 /** Items as JSON arrays in UTF-8, encoded once for however many sockets get them. */
 export function toFrames(items: readonly ServerItem[]): Buffer[] {
   const frames: Buffer[] = []
-  let text = ''
-  for (const item of items) {
-    const json = JSON.stringify(item)
-    if (text && text.length + json.length > frameLength) {
-      frames.push(Buffer.from(`${text}]`))
-      text = ''
+  for (let at = 0, count = frameItems; at < items.length; ) {
+    const some = items.slice(at, at + count)
+    const text = JSON.stringify(some)
+    if (text.length > frameLength && some.length > 1) count = Math.floor((some.length * frameLength) / text.length) || 1
+    else {
+      frames.push(Buffer.from(text))
+      at += some.length
     }
-    text += (text ? ',' : '[') + json
   }
-  if (text) frames.push(Buffer.from(`${text}]`))
   return frames
 }
 
