@@ -1,11 +1,20 @@
 import Sqlite from 'better-sqlite3'
+import { Column, is, SQL } from 'drizzle-orm'
 import { drizzle } from 'drizzle-orm/better-sqlite3'
-import { SQLiteSyncDialect } from 'drizzle-orm/sqlite-core'
+import { SQLiteSelectBase, SQLiteSyncDialect } from 'drizzle-orm/sqlite-core'
 import { anyTable, QueryCache, tableWritten } from './cache.js'
-import type { Connection, Orm, Params } from './driver.js'
+import type { Connection, Orm, Params, Preparable } from './driver.js'
 
 const casing = 'snake_case'
 const renderer = new SQLiteSyncDialect({ casing })
+
+/** The names of a select's fields, unless its rows hold nested objects. */
+function flatFields(query: Preparable): string[] | undefined {
+  if (!is(query, SQLiteSelectBase)) return undefined
+  const { fields } = query._.config
+  const flat = Object.values(fields).every((field) => is(field, Column) || is(field, SQL) || is(field, SQL.Aliased))
+  return flat ? Object.keys(fields) : undefined
+}
 
 /** `onWrite` hears of every statement that may change a table, however it was made. */
 export function connect(client: Sqlite.Database, onWrite?: (table: string) => void): Connection {
@@ -13,14 +22,26 @@ export function connect(client: Sqlite.Database, onWrite?: (table: string) => vo
     const table = tableWritten(text)
     if (table) onWrite?.(table)
   }
+  // SQLite compiles a statement again at every run if its limit is a bare parameter, as drizzle makes every limit.
+  const prepare = (text: string): Sqlite.Statement => client.prepare(text.replaceAll('limit ?', 'limit +?'))
+  const logger = onWrite && { logQuery }
   return {
-    orm: drizzle(client, { casing, logger: onWrite && { logQuery } }) as unknown as Orm,
+    orm: drizzle({ client: { prepare } as Sqlite.Database, casing, logger }) as unknown as Orm,
     prepareRows(query) {
-      const prepared = query.prepare() as { all(params: Params): unknown[] }
-      return (params) => prepared.all(params)
+      const prepared = query.prepare() as { all(params: Params): unknown[]; values(params: Params): unknown[][] }
+      const names = flatFields(query)
+      if (!names) return (params) => prepared.all(params)
+      // Drizzle works out what each cell is for every row, which costs as much as reading it.
+      return (params) =>
+        prepared.values(params).map((cells) => {
+          const row: Record<string, unknown> = {}
+          for (let at = 0; at < names.length; at++) row[names[at] as string] = cells[at]
+          return row
+        })
     },
     prepareWrite(text) {
-      const prepared = client.prepare(text)
+      // A failed write rolls the transaction back, so SQLite need not copy each page to undo one statement alone.
+      const prepared = prepare(text.replace(/^insert into/, 'insert or fail into'))
       const table = tableWritten(text) ?? anyTable
       return (values) => {
         const { changes } = prepared.run(...values)
@@ -30,7 +51,7 @@ export function connect(client: Sqlite.Database, onWrite?: (table: string) => vo
     },
     async execute(statement) {
       const { sql: text, params } = renderer.sqlToQuery(statement)
-      const prepared = client.prepare(text)
+      const prepared = prepare(text)
       if (!prepared.readonly) logQuery(text)
       if (prepared.reader) return prepared.all(params)
       prepared.run(params)
