@@ -50,6 +50,8 @@ export interface Driver {
   /** Sees only what is committed. */
   reader(): Connection
   writer: Connection
+  /** Whether, at this instant, `writer` sees just what `reader` does. */
+  writerIdle?(): boolean
   snapshot<T>(read: (connection: Connection) => Promise<T>): Promise<T>
   begin(): Promise<void>
   /** Holds these names until the transaction ends. Absent where one writer excludes all others anyway. */

@@ -19,10 +19,16 @@ const everything = ['global']
 /** Reads see only what is committed. Every change goes through `write`. */
 export class Database extends Session {
   private readonly writer: Writer
+  private readonly onWriter = new Session(this.driver, () => this.driver.writer)
 
   constructor(driver: Driver, log: Logger) {
     super(driver, driver.reader)
     this.writer = new Writer(driver, log)
+  }
+
+  /** Each commit empties the page cache of every SQLite connection but the writer's. */
+  get warm(): Reader | undefined {
+    return this.driver.writerIdle?.() ? this.onWriter : undefined
   }
 
   get channel(): Channel | undefined {

@@ -43,7 +43,8 @@ export function query<Row>(build: (orm: Orm, dialect: Dialect) => Preparable & P
     const { writes, tables, rows } = prepared(from)
     if (from instanceof Recorder) for (const table of tables) from.tables.add(table)
     if (writes && from instanceof Transaction) from.effects++
-    return rows(params) as Row[] | Promise<Row[]>
+    const warm = writes ? undefined : from.warm
+    return (warm ? prepared(warm).rows : rows)(params) as Row[] | Promise<Row[]>
   }
   const all = async (from: Reader, params?: Params): Promise<Row[]> => run(from, params)
   return Object.assign(all, { first: async (from: Reader, params?: Params) => (await run(from, params))[0] })

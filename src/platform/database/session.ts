@@ -6,6 +6,8 @@ export interface Reader {
   readonly dialect: Dialect
   /** Where `query` and `statement` prepare themselves. */
   readonly connection: Connection
+  /** A quicker place for a select that runs at once. */
+  readonly warm?: Reader
   /** For a query whose shape depends on its input. Others are declared once, with `query`. */
   readonly orm: Orm
   execute(statement: SQL): Promise<unknown[]>

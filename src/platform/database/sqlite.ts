@@ -93,6 +93,7 @@ export function openSqlite(dataDir: string, asServer: boolean): SqliteDriver {
       }),
       cache: writerCache,
     },
+    writerIdle: () => !unsynced && !writer.inTransaction,
     snapshot: (read) => readers.snapshot(read),
     readOnThread: (text, values) => oneRead(() => thread.all(text, values)),
     async begin() {
