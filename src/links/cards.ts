@@ -1,5 +1,4 @@
 import { LRUCache } from 'lru-cache'
-import pTimeout from 'p-timeout'
 import { Counter } from 'prom-client'
 import type { Platform } from '../platform/index.js'
 import { limits } from '../protocol/limits.js'
@@ -61,7 +60,7 @@ export class Cards {
     // Even then, the cache and the rules answer at once, and the fetch goes on as the breaker's trial.
     const isOpen = useBreaker && this.breaker.isOpen(provider.scope + target.url.host)
     const entry = this.entryOf(target, provider)
-    const outcome = await (isOpen ? pTimeout(entry, { milliseconds: 1, message: false }) : entry)
+    const outcome = await (isOpen ? within(1, entry) : entry)
     // A fetch that a stop cut short is left for the next start to settle.
     const cutShort = outcome?.failure?.reason === 'timeout' && this.platform.lifecycle.stopping.aborted
     if (!outcome || cutShort) return { preview: null, status: 'pending' }
@@ -90,31 +89,33 @@ export class Cards {
     })
   }
 
-  private fetch({ url, provider }: Request): Promise<Entry> {
+  private async fetch({ url, provider }: Request): Promise<Entry> {
     const started = performance.now()
     const host = provider.scope + url.host
     const unfurling = provider.start(url)
-    const miss = setTimeout(() => this.breaker.missed(host, started), cutOffMs - 1)
     const whole = unfurling.outcome.then((outcome) => {
       const ms = performance.now() - started
-      clearTimeout(miss)
       if (this.platform.lifecycle.stopping.aborted) return outcome
       const answered = !['skipped', 'busy'].includes(outcome.failure?.reason ?? '')
       if (ms < cutOffMs && answered) this.breaker.answeredInTime(host)
       this.log.record(url.host, outcome, ms)
       return outcome
     })
-    // `pTimeout` would capture a stack trace for every card, which costs more than signing its picture does.
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => {
-        const partial = unfurling.soFar?.()
-        if (!partial) return
-        clearTimeout(miss)
-        resolve({ ...partial, whole })
-      }, partialAtMs)
-      void whole.then(resolve, reject).then(() => clearTimeout(timer))
-    })
+    const miss = setTimeout(() => this.breaker.missed(host, started), cutOffMs - 1)
+    const inTime = await within(partialAtMs, whole)
+    const partial = inTime ? undefined : unfurling.soFar?.()
+    const entry = partial ? { ...partial, whole } : await whole
+    clearTimeout(miss)
+    return entry
   }
+}
+
+/** Undefined if `work` takes longer. `pTimeout` would capture a stack trace for every card. */
+export function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, ms, undefined)
+    void work.then(resolve, reject).then(() => clearTimeout(timer))
+  })
 }
 
 /** Without the scheme, which is only a guess for a bare domain. */

@@ -1,7 +1,6 @@
-import pTimeout from 'p-timeout'
 import type { Platform } from '../platform/index.js'
 import type { SourceTrial } from '../protocol/preview-sources.js'
-import { type Cards, cutOffMs } from './cards.js'
+import { type Cards, cutOffMs, within } from './cards.js'
 import type { Images } from './images/index.js'
 import type { Provider } from './provider.js'
 import type { Sources } from './sources/registry.js'
@@ -35,7 +34,7 @@ export class RoomCards {
   async inTime(typed: string, sharing: Sharing | undefined, useBreaker: boolean): Promise<Card> {
     const { cards } = this.parts
     const asking = this.ask(typed, sharing, (target, provider) => cards.soon(target, provider, useBreaker))
-    const card = await pTimeout(asking, { milliseconds: cutOffMs, message: false })
+    const card = await within(cutOffMs, asking)
     if (card && card.status !== 'pending') return card
     return { preview: null, status: this.platform.settings.latePreviews ? 'pending' : 'timeout' }
   }

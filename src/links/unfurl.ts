@@ -49,7 +49,7 @@ export class Unfurling {
       this.settle = resolve
     }).finally(() => {
       clearTimeout(timer)
-      this.reader?.tree.dispose()
+      this.reader?.tree.end()
       if (this.raced) this.aborter.abort(stopped)
     })
     this.follow(url)

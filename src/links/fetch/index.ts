@@ -148,6 +148,6 @@ export class Fetcher {
     const response = await pTimeout(request, { milliseconds: Number.POSITIVE_INFINITY, signal })
     // A body that breaks while nobody reads it must not be an uncaught error.
     response.body.on('error', () => {})
-    return { ...response, url }
+    return Object.assign(response, { url })
   }
 }

@@ -31,7 +31,7 @@ export function pictureOf(found: Iterable<Sourced>): Sourced | undefined {
     first ??= each
     if (urls.add(each.value).size === maxPictures) break
   }
-  return first && { ...first, fallbacks: [...urls].slice(1) }
+  return first && { value: first.value, source: first.source, fallbacks: [...urls].slice(1) }
 }
 
 /** The card that these facts about `url` give. */

@@ -27,7 +27,10 @@ export function composeCard(page: Page): Draft {
   const identity = identityOf(page)
   const { statedName } = identity
   const { title, siteName: nameInTitle, sure, generic = false } = page.once(chooseTitle)
-  const first = (field: Field): Sourced | undefined => candidates(page, field).next().value ?? undefined
+  const first = (field: Field, accepts = (_value: string): boolean => true): Sourced | undefined => {
+    for (const found of candidates(page, field)) if (accepts(found.value)) return found
+    return undefined
+  }
   // The later resolvers often give the publisher's legal name, or an app's.
   const isWeak = !statedName || ['json-ld', 'html', 'heading'].includes(statedName.source)
   const knownName = page.site && { value: page.site.name, source: page.site.name }
@@ -41,7 +44,7 @@ export function composeCard(page: Page): Draft {
     siteName: isWeak ? (knownName ?? nameInTitle ?? statedName) : statedName,
     image: page.once(readImage),
     icon: pictureOf(candidates(page, 'icon')),
-    author: identity.isHome ? undefined : [...candidates(page, 'author')].find(({ value }) => isPerson(value)),
+    author: identity.isHome ? undefined : first('author', isPerson),
     publishedAt: identity.isHome ? undefined : first('publishedAt'),
     durationSeconds: first('durationSeconds'),
   }

@@ -21,9 +21,10 @@ export function chooseDescription(page: Page, choice: Choice): Sourced | undefin
   for (const found of candidates(page, 'description')) {
     if (page.custom.some(({ name }) => name === found.source)) return found
     const value = site?.descriptionNoise ? found.value.replace(site.descriptionNoise, '').trim() : found.value
-    if (unfilled.test(value) || isSiteWide(page, { ...found, value }, choice)) continue
-    if (!isDoubtful(page, { ...found, value }, choice.title?.value ?? '')) return { ...found, value }
-    doubtful ??= { ...found, value }
+    const cleaned = { value, source: found.source }
+    if (unfilled.test(value) || isSiteWide(page, cleaned, choice)) continue
+    if (!isDoubtful(page, cleaned, choice.title?.value ?? '')) return cleaned
+    doubtful ??= cleaned
   }
   return page.tree.full ? doubtful : undefined
 }

@@ -1,6 +1,6 @@
 // What a page says of its site, and of its own place in that site.
 import { unescape as percentDecode } from 'node:querystring'
-import { getDomain, getDomainWithoutSuffix } from 'tldts'
+import { getDomain } from 'tldts'
 import { candidates, type Sourced } from './candidates.js'
 import type { Page } from './page.js'
 import { fold } from './text.js'
@@ -18,7 +18,7 @@ export function isHomeUrl({ pathname, search, hash }: URL): boolean {
 }
 
 export const isSameSite = (a: URL, b: URL): boolean =>
-  (getDomain(a.hostname) ?? a.host) === (getDomain(b.hostname) ?? b.host)
+  a.host === b.host || (getDomain(a.hostname) ?? a.host) === (getDomain(b.hostname) ?? b.host)
 
 export const identityOf = (page: Page): Identity => page.once(readIdentity)
 const readIdentity = (page: Page): Identity => new Identity(page)
@@ -35,24 +35,19 @@ export class Identity {
 
   constructor(page: Page) {
     const { url, site } = page
-    const declared = [page.meta('og:url'), page.link('canonical')].flatMap((href) => page.resolve(href) ?? [])
+    const declared = [page.resolve(page.meta('og:url')), page.resolve(page.link('canonical'))].filter((each) => !!each)
     // A copy of a page on another host is judged by the address of the original.
     this.isHome = isHomeUrl(declared[0] && !isSameSite(declared[0], url) ? declared[0] : url)
     this.claimsHome = !this.isHome && declared[0] !== undefined && isHomeUrl(declared[0])
     this.claimsDeepLink = declared.some((each) => !isHomeUrl(each))
     ;[this.statedName] = candidates(page, 'siteName')
     const stated = this.statedName?.value.slice(0, 100) ?? ''
-    const hosts = [...new Set([url, ...declared].map(({ hostname }) => hostname.replace(/^www\./, '')))]
-    const domains = hosts.flatMap((host) => [host, getDomain(host), getDomainWithoutSuffix(host)])
-    this.names = [
-      stated,
-      stated.split(/ [-–—|] /, 1)[0],
-      stated.replace(/\.[a-z]{2,3}$| Inc\.?$/i, ''),
-      site?.name,
-      ...domains,
-    ]
-      .map(key)
-      .filter(Boolean)
+    const names = [stated, stated.split(/ [-–—|] /, 1)[0], stated.replace(/\.[a-z]{2,3}$| Inc\.?$/i, ''), site?.name]
+    for (const host of new Set([url, ...declared].map(({ hostname }) => hostname.replace(/^www\./, '')))) {
+      const domain = getDomain(host) ?? ''
+      names.push(host, domain, domain.split('.', 1)[0])
+    }
+    this.names = [...new Set(names)].map(key).filter(Boolean)
     this.segments = percentDecode(url.pathname.slice(0, 500)).split('/').map(fold).filter(Boolean)
   }
 
@@ -90,4 +85,4 @@ export class Identity {
   }
 }
 
-const key = (name: string | null | undefined): string => fold(name ?? '').replace(/^(?:the|www)/, '')
+const key = (name: string | undefined): string => fold(name ?? '').replace(/^(?:the|www)/, '')

@@ -6,6 +6,7 @@ import { siteOf } from '../sites/index.js'
 import type { Site } from '../sites/site.js'
 import { rawTextOf, textOf } from './element-text.js'
 import { readJsonLd } from './json-blocks.js'
+import { cleanText } from './text.js'
 import type { Tree } from './tree.js'
 
 // `load` builds a class each time, so one instance wraps every page's nodes.
@@ -20,7 +21,6 @@ export class Page {
   readonly site: Site | undefined
   /** The whole chain for this page, in order. */
   readonly resolvers: Resolver[]
-  private readonly metas = new Map<string, string[]>()
   private readonly memos = new Map<unknown, unknown>()
 
   constructor(
@@ -31,14 +31,6 @@ export class Page {
   ) {
     this.site = siteOf(url)
     this.resolvers = [...custom, ...(this.site ? [this.site] : []), ...builtInResolvers]
-    for (const { attribs } of this.all('meta')) {
-      const content = attribs.content ?? attribs.value
-      if (!content?.trim()) continue
-      for (const name of [attribs.property, attribs.name, attribs.itemprop && `itemprop:${attribs.itemprop}`]) {
-        const key = name?.trim().toLowerCase()
-        if (key && !this.metas.get(key)?.push(content)) this.metas.set(key, [content])
-      }
-    }
   }
 
   /** The elements that match a CSS selector, as a cheerio selection. */
@@ -54,29 +46,37 @@ export class Page {
   /** The text of the first elements that match, leaving out one that has only partly arrived. */
   texts(selector: string): string[] {
     const found = /^\w+$/.test(selector) ? this.all(selector) : this.find(selector).toArray()
-    return found.slice(0, maxTexts).flatMap((element) => (this.tree.isOpen(element) ? [] : textOf(element)))
+    return found
+      .slice(0, maxTexts)
+      .filter((element) => !this.tree.isOpen(element))
+      .map((element) => textOf(element))
   }
 
   /** The content of the first of these meta tags that has any. Give names in lower case; microdata as `itemprop:name`. */
   meta(...names: string[]): string | undefined {
-    return this.metas.get(names.find((name) => this.metas.has(name)) ?? '')?.[0]
+    for (const name of names) if (this.tree.metas.has(name)) return this.tree.metas.get(name)?.[0]
+    return undefined
   }
 
   /** The content of every meta tag with this name. */
   metaAll(name: string): string[] {
-    return this.metas.get(name) ?? []
+    return this.tree.metas.get(name) ?? []
   }
 
   /** The address in the first `<link>` with this `rel`. Give it in lower case. */
   link(rel: string): string | undefined {
-    return this.all('link').find(({ attribs }) => attribs.rel?.toLowerCase().split(/\s+/, 9).includes(rel))?.attribs
-      .href
+    return this.tree.links.get(rel)?.attribs.href
   }
 
   /** Calls `read` the first time that it is given, and remembers the result. */
   once<T>(read: (page: Page) => T): T {
     if (!this.memos.has(read)) this.memos.set(read, read(this))
     return this.memos.get(read) as T
+  }
+
+  /** The text of `<title>`, as one line. */
+  get title(): string {
+    return this.once(readTitle)
   }
 
   /** The page's JSON-LD blocks that parse. */
@@ -104,6 +104,8 @@ export class Page {
     return url && /^https?:$/.test(url.protocol) ? url : undefined
   }
 }
+
+const readTitle = (page: Page): string => cleanText(page.texts('title')[0] ?? '')
 
 function readBase(page: Page): string {
   const href = page.all('base').find(({ attribs }) => 'href' in attribs)?.attribs.href ?? ''

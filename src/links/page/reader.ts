@@ -12,6 +12,8 @@ const charsetWindow = 256 * 1024
 /** A head longer than this is mostly inline styles and scripts, and need not be read to its end. */
 const longHeadBytes = 64 * 1024
 const sliceBytes = 8 * 1024
+const sniffBytes = 256
+const maxTagLength = 4096
 /** Checking a card costs about as much as parsing this much, so bytes that have already arrived are not checked more often. */
 const checkBytes = 24 * 1024
 /** The markup that the built-in resolvers can take a picture from. */
@@ -59,12 +61,14 @@ export class PageReader {
 
   /** The library's own `DecodeStream` would give no text until the whole of `charsetWindow` had arrived. */
   private decode(slice: Buffer): string {
-    const { sniffer, start } = this
-    const undecided = this.bytes < 3 || (sniffer.resultType >= ResultType.XML_ENCODING && this.bytes < charsetWindow)
-    this.bytes += slice.length
+    const { sniffer, start, bytes } = this
     // Only a byte order mark can overrule the header.
-    if (undecided) sniffer.write(sniffer.resultType === ResultType.PASSED ? slice.subarray(0, 3) : slice)
-    if (undecided) start.push(slice)
+    const undecided = (at: number): boolean => at < (sniffer.resultType < ResultType.XML_ENCODING ? 3 : charsetWindow)
+    if (undecided(bytes)) start.push(slice)
+    // The sniffer reads all that it is given, and most pages declare their encoding in their first lines.
+    for (let at = 0; at < slice.length && undecided(bytes + at); at += sniffBytes)
+      sniffer.write(slice.subarray(at, at + sniffBytes))
+    this.bytes += slice.length
     const changed = this.decoder?.encoding !== sniffer.encoding.toLowerCase()
     // As in a browser, parsing starts again when a late declaration changes the encoding.
     if (changed && this.decoder) [this.tree, this.skipped, this.awaitsPicture] = [new Tree(), [], false]
@@ -74,16 +78,16 @@ export class PageReader {
 
   /** Parses new text, after any that was skipped. */
   private async parse(text: string): Promise<void> {
-    // The last tag may have only partly arrived.
-    this.lastText = this.lastText.slice(Math.max(0, this.lastText.lastIndexOf('<'))).slice(-4096) + text
+    const before = this.lastText.slice(-maxTagLength)
+    this.lastText = text.length < maxTagLength ? before + text : text
     this.skipped.push(text)
-    this.awaitsPicture &&= !pictureMarkup.test(this.lastText)
+    // The last tag may have only partly arrived.
+    this.awaitsPicture &&= !pictureMarkup.test(before.slice(Math.max(0, before.lastIndexOf('<'))) + text)
     if (this.awaitsPicture && this.tree.hasText) return
     for (const each of this.skipped.splice(0)) {
       this.tree.write(each)
-      // Pages share the event loop as one user does. Most cards are complete before this starts.
-      if (this.bytes > 2 * longHeadBytes) await nextTurn('link previews')
-      else if (this.bytes > 2 * sliceBytes) await turnIfBusy('link previews')
+      // Pages share the event loop as one user does.
+      await (this.bytes > 2 * longHeadBytes ? nextTurn : turnIfBusy)('link previews')
     }
   }
 

@@ -4,7 +4,7 @@ import { mainHeadings } from '../resolvers/heading.js'
 import { isWork } from './generic-title.js'
 import { identityOf } from './identity.js'
 import type { Page } from './page.js'
-import { cleanText, fold } from './text.js'
+import { fold } from './text.js'
 
 /** Whether any word of `text`, or pair of Chinese characters, is in `other`. */
 export function sharesWords(text: string, other: string): boolean {
@@ -13,24 +13,18 @@ export function sharesWords(text: string, other: string): boolean {
   return folded.includes(fold(text)) || words.some((word) => folded.includes(word))
 }
 
-const writtenTitle = (page: Page): string => cleanText(page.texts('title')[0] ?? '')
-
 /** Whether a title from a page's tags has nothing to show that it was written for this page. */
 export function isUnsupported(page: Page, headline: string, source: string): boolean {
   const identity = identityOf(page)
   const isLayouts = /^(?:open-graph|twitter)$/.test(source) && !identity.claimsDeepLink && !isWork(page)
   if (identity.isHome || page.site || !(isLayouts || source === 'json-ld')) return false
-  const written = writtenTitle(page)
-  return written !== '' && !sharesWords(headline, written) && !identity.isInPath(headline)
+  return page.title !== '' && !sharesWords(headline, page.title) && !identity.isInPath(headline)
 }
 
 /** Whether the page's only heading is how its `<title>` starts. */
 export function headingBacksTitle(page: Page): boolean {
   const [heading, another] = mainHeadings(page)
   return (
-    !!heading &&
-    !another &&
-    !identityOf(page).isBrand(heading) &&
-    fold(writtenTitle(page)).startsWith(fold(heading) || '-')
+    !!heading && !another && !identityOf(page).isBrand(heading) && fold(page.title).startsWith(fold(heading) || '-')
   )
 }

@@ -5,7 +5,7 @@ import { splitTitle } from './headline.js'
 import { identityOf } from './identity.js'
 import type { Page } from './page.js'
 import { headingBacksTitle, isUnsupported } from './stray-title.js'
-import { cleanText, fold, garbledPlaces, weight } from './text.js'
+import { fold, garbledPlaces, weight } from './text.js'
 import { isPlaceholder, looksLikeName, siteWord, titleParts } from './title-parts.js'
 
 export interface Choice {
@@ -35,8 +35,7 @@ export function chooseTitle(page: Page): Choice {
     if (value && !isWall && source === site?.name) return { title: { value, source }, sure: true }
     if (isCutShort(page, value)) continue
     // Many sites copy `<title>`, with their name in it, into their tags.
-    const branded =
-      source === 'html' ? value === found.value : !site && value === cleanText(page.texts('title')[0] ?? '')
+    const branded = source === 'html' ? value === found.value : !site && value === page.title
     const split = splitTitle(page, value, branded)
     const isName = isGeneric(page, value, source)
     if (isWall || isName || isSlogan(page, value, split, source)) {
@@ -74,7 +73,7 @@ export function chooseTitle(page: Page): Choice {
 /** The site's name, where `<title>` adds it to a headline that another source gave, or holds nothing else. */
 function nameInTitleElement(page: Page, headline: string): string | undefined {
   if (page.meta('og:site_name')) return undefined
-  const title = cleanText(page.texts('title')[0] ?? '')
+  const { title } = page
   if (identityOf(page).isSiteName(title)) return title
   const last = title.startsWith(headline) && titleParts(title).findLast(({ start }) => start > headline.length)
   return last && looksLikeName(last.text) && garbledPlaces(last.text) === 0 ? last.text : undefined
@@ -94,11 +93,7 @@ function isCutShort(page: Page, title: string): boolean {
   const stem = title.replace(/ ?(?:…|\.\.\.)$/, '')
   const continues = (text: string): boolean =>
     text.startsWith(stem) && !text.startsWith(title) && !/(?:…|\.\.\.)$/.test(text)
-  return (
-    stem !== title &&
-    stem.length >= 10 &&
-    [cleanText(page.texts('title')[0] ?? ''), ...mainHeadings(page)].some(continues)
-  )
+  return stem !== title && stem.length >= 10 && [page.title, ...mainHeadings(page)].some(continues)
 }
 
 /**

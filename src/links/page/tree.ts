@@ -9,10 +9,18 @@ const unseen = new Set(['script', 'style', 'title', 'noscript', 'svg', 'template
 /** Visible text is counted only to tell whether a page has next to none. */
 const enoughText = 600
 
+function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item])
+}
+
 /** A page's DOM, built by htmlparser2 as the text arrives, with an index of its elements. */
 export class Tree extends DomHandler {
   /** Every element outside `<svg>` and `<template>`, in document order. */
   readonly elements: Element[] = []
+  /** The contents of meta tags, by their lower-case names. */
+  readonly metas = new Map<string, string[]>()
+  /** The first `<link>` with each `rel`. */
+  readonly links = new Map<string, Element>()
   readonly counts = { elements: 0, attributes: 0, textPieces: 0, text: 0 }
   /** Whether the head has ended. */
   inBody = false
@@ -43,19 +51,6 @@ export class Tree extends DomHandler {
     return (this.tagStack.at(-1) as Element).name === 'script'
   }
 
-  /**
-   * Unlinks the nodes, once the card is made. V8 allocates their arrays of children in its old generation, so a tree
-   * that is merely dropped is copied by each minor collection until the next major one.
-   */
-  dispose(): void {
-    this.stop()
-    for (const node of [this.root, ...this.elements]) {
-      node.children.length = 0
-      node.parent = node.prev = node.next = null
-    }
-    for (const list of [this.elements, ...this.byName.values()]) list.length = 0
-  }
-
   named(name: string): readonly Element[] {
     return this.byName.get(name) ?? []
   }
@@ -74,7 +69,9 @@ export class Tree extends DomHandler {
     if (this.inertDepth > 0) return
     const element = this.tagStack.at(-1) as Element
     this.elements.push(element)
-    if (!this.byName.get(name)?.push(element)) this.byName.set(name, [element])
+    append(this.byName, name, element)
+    if (name === 'meta') this.addMeta(attribs)
+    if (name === 'link') this.addLink(element)
   }
 
   override onclosetag(): void {
@@ -99,6 +96,17 @@ export class Tree extends DomHandler {
   override oncomment(): void {}
   override oncommentend(): void {}
   override onprocessinginstruction(): void {}
+
+  private addMeta({ property, name, itemprop, value, content = value }: Record<string, string | undefined>): void {
+    if (!content?.trim()) return
+    for (const key of [property, name, itemprop && `itemprop:${itemprop}`])
+      if (key) append(this.metas, key.trim().toLowerCase(), content)
+  }
+
+  private addLink(link: Element): void {
+    for (const rel of link.attribs.rel?.toLowerCase().split(/\s+/, 9) ?? [])
+      if (!this.links.has(rel)) this.links.set(rel, link)
+  }
 
   private stop(): void {
     this.full = true

@@ -27,23 +27,21 @@ export const mainHeadings = (page: Page): readonly string[] => page.once(readMai
 export const titledElements = (page: Page): readonly string[] => page.once(readTitled)
 
 /** Every heading that might repeat the page's title. */
-export const allHeadings = (page: Page): readonly string[] => [...mainHeadings(page), ...titledElements(page)]
+export const allHeadings = (page: Page): readonly string[] => mainHeadings(page).concat(titledElements(page))
 
 const textsOf = (elements: Element[]): string[] => elements.map((element) => cleanText(textOf(element))).filter(Boolean)
 const readMain = (page: Page): string[] => textsOf(h1s(page).filter((element) => !isMasthead(element)))
 
+const isTitled = ({ name, attribs }: Element): boolean =>
+  titleTags.has(name) && (titleLabel.test(attribs.class ?? '') || titleLabel.test(attribs.id ?? ''))
+
 function readTitled(page: Page): string[] {
-  const titled: Element[] = []
-  for (const element of page.tree.elements) {
-    const { class: classes = '', id = '' } = element.attribs
-    if (titleTags.has(element.name) && (titleLabel.test(classes) || titleLabel.test(id)) && titled.push(element) === 12)
-      break
-  }
+  const titled = page.tree.elements.filter(isTitled).slice(0, 12)
   return textsOf(shown(page, titled).filter((element) => !boilerplate.test(labelOf(element)) && !isMasthead(element)))
 }
 
 export const heading: Resolver = {
   name: 'heading',
-  title: (page) => [...mainHeadings(page), ...titledElements(page), ...textsOf(h1s(page))],
+  title: (page) => allHeadings(page).concat(textsOf(h1s(page))),
   siteName: (page) => textsOf(h1s(page).filter(isMasthead)).filter((name) => name.length <= 40),
 }
