@@ -14,6 +14,10 @@ const certain = words('com net org edu gov mil biz xyz xxx')
  */
 const extensions = words('md py sh rs so pm ps mk ml mm tf sv pf mo gd sc cr bz sb ms cf ac cc pt pl am')
 
+/** Well-known sites under those endings. Nothing in their shape tells them from `redis.so` or `build.sh`. */
+const knownSite =
+  /(?:^|\.)(?:(?:notion|tally|circle|super)\.so|(?:bun|brew|astral|esm)\.sh|(?:docs|rustup)\.rs|obsidian\.md|(?:allegro|olx|onet)\.pl|sapo\.pt|(?:arduino|perma)\.cc)$/i
+
 /** Endings that are also the names of properties, as in `user.id`. They need a name that is no identifier. */
 const properties = words('id info int jobs media network online pub site store team tools top website work works zone')
 
@@ -40,12 +44,12 @@ export function isBareDomain(text: string, start: number, end: number): boolean 
   const host = text.slice(start, end)
   if (!standsAlone(text, start) || matchEnd(mailbox, text, end) || !isHostName(host)) return false
   const suffix = publicSuffix(host)
-  const labels = host.toLowerCase().split('.')
-  const ending = labels.at(-1) as string
+  const ending = host.slice(host.lastIndexOf('.') + 1).toLowerCase()
   if (!suffix || (frameworkName.test(host) && !matchEnd(pathStart, text, end))) return false
-  if (certain.has(ending) || labels[0] === 'www' || (suffix !== ending && suffix.length < host.length)) return true
+  if (certain.has(ending) || /^www\./i.test(host) || (suffix !== ending && suffix.length < host.length)) return true
   if (matchEnd(pathStart, text, end)) return true
-  if (readsAsCode(host, text[end]) || runOnSentence.test(host) || extensions.has(ending)) return false
+  if (readsAsCode(host, text[end]) || runOnSentence.test(host)) return false
+  if (extensions.has(ending)) return knownSite.test(host)
   if (properties.has(ending)) return host.includes('-') || /^\d/.test(host)
   return siteEndings.has(ending) || ending.startsWith('xn--') || ending.length === 2
 }

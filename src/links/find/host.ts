@@ -10,6 +10,8 @@ const port = /:\d+/y
 // Letters of any script and dingbats, up to a second scheme, an ellipsis or an emoji.
 const hostRun =
   /(?:(?!https?:\/\/|\.\.|\p{Extended_Pictographic}|.?\ufe0f)[\p{L}\p{M}\p{Nd}\u2700-\u27bf_.-]){1,300}/iuy
+// Empty, too long, with a mark at either end, false Punycode, or with an underscore in the registered domain.
+const badLabel = /(?:^|\.)(?:[._-]|$|[^.]{64}|xn--[^.]*[^\w.-])|[-_](?:\.|$)|_[^.]*(?:\.[^.]*)?$/i
 const longestCjkEnding = 6
 
 /** The public suffix of a name under a real top-level domain. */
@@ -19,18 +21,7 @@ export function publicSuffix(name: string): string | undefined {
 }
 
 export function isHostName(host: string): boolean {
-  const labels = host.split('.')
-  if (/^\d+$/.test(labels.at(-1) as string)) return isIPv4(host)
-  return (
-    host.length <= 253 &&
-    labels.every(
-      (label, index) =>
-        label.length > 0 &&
-        label.length <= 63 &&
-        !/^[-_]|[-_]$|^xn--.*[^\w-]/i.test(label) &&
-        (index < labels.length - 2 || !label.includes('_')),
-    )
-  )
+  return /(?:^|\.)\d+$/.test(host) ? isIPv4(host) : host.length <= 253 && !badLabel.test(host)
 }
 
 /** Reads the user, host and port that follow a scheme. */

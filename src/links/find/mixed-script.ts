@@ -11,6 +11,9 @@ const beginsPhrase =
 const shortWord = /[他是里的和或就也都给别还有裡給別還]/gu
 /** What only a sentence starts with, even after a slash. */
 const opensSentence = /这[个篇里是]|這[個篇裡是]|[里裡][面边]|复制|大家|可以|看看|看一?下|麻烦|请[看查点大]/y
+/** Korean puts spaces between words, but joins particles and verb endings to them. A run may be only these, or end in one. */
+const koreanSuffix =
+  /^(?:[은는이가을를의에서로와과도만랑나란요임야인]|으로|에게|부터|까지|처럼|보다|하고|라[는고]|예요|인데)+$|(?:이?라는|[을를은는]|에서?|으로|입니다)$|참[고조]|확인|^(?!.*(?:참[고조]|확인)).*(?:[^입]니다|[세어아해]요|봐요?)$/
 const endsWord = /[了得过吗吧呢啊呀嗎過]|一下|不错/u
 
 /** More address follows: a file's extension, a deeper path or a query. */
@@ -39,7 +42,7 @@ export function mixedRunEnd(text: string, hostEnd: number, at: number): number {
   const continues = (matchEnd(moreAddress, text, end) ?? bracketedNameEnd(text, end)) !== undefined
   // Directly before its extension or a slash, a name may hold any word.
   if (continues && phraseAt !== 0 && /[./]/.test(text[end] ?? '')) return end
-  if (endsWord.test(words) || /\p{sc=Hangul}/u.test(words)) return at
+  if (endsWord.test(words)) return at
   if (continues && phraseAt < 0 && run.length > 1) return end
   const isName = namesSubject.test(before) || beginsName.test(before) || isDate(before, run)
   return isName ? at + words.length : at
@@ -60,7 +63,7 @@ let segmenter: Intl.Segmenter | undefined
 
 /** Where a phrase begins in a run of CJK text, or -1. */
 function phraseStart(run: string): number {
-  const start = run.search(beginsPhrase)
+  const start = run.search(/\p{sc=Hangul}/u.test(run) ? koreanSuffix : beginsPhrase)
   let words: Intl.Segments | undefined
   for (const { index } of run.slice(0, Math.min(start < 0 ? run.length : start, maxNameLength)).matchAll(shortWord)) {
     segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' })
