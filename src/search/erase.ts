@@ -45,8 +45,7 @@ export function erasure({ db, bus, lifecycle }: Platform, events: EventLog, engi
       if (staleSince === undefined) return
       if (performance.now() - staleSince < checkMs + (await newestKey(db)) * restMsPerMessage) return
       staleSince = undefined
-      let more = await db.write((tx) => purge(tx, true))
-      while (more && !lifecycle.stopping.aborted) more = await db.write((tx) => purge(tx, false))
+      await db.write(purge)
     })
   }
 

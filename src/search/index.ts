@@ -33,7 +33,11 @@ export function createSearch(
   { events, rooms, messages }: { events: EventLog; rooms: Rooms; messages: Messages },
 ): void {
   const { api, db } = platform
-  const parts = { db, service: messages, engine: db.dialect.name === 'sqlite' ? sqliteEngine : postgresEngine }
+  const parts = {
+    db,
+    service: messages,
+    engine: db.dialect.name === 'sqlite' ? sqliteEngine(platform) : postgresEngine,
+  }
   const indexer = new Indexer(platform, events, indexSlice.bind(null, parts))
   const limitSearches = platform.rateLimit({ of: 'searches', burst: 1_000, perSecond: 10 })
   messages.extend(erasure(platform, events, parts.engine))

@@ -16,6 +16,8 @@ const roomsPerSlice = 100
 /** In characters: a few milliseconds of work. */
 const sliceBudget = 100_000
 const maxSliceBudget = 4 * sliceBudget
+/** A slice can fill a turn of the event loop, so no other write shares that turn. */
+const wholeGroup = { owner: 'search', bytes: Number.POSITIVE_INFINITY }
 
 const positionsAfter = query((orm) =>
   orm
@@ -96,8 +98,12 @@ export class Indexer {
     const budget = Math.min(sliceBudget + 2 * this.arrived, maxSliceBudget)
     this.arrived = 0
     // Holding the rooms keeps another server from deleting a message between its being read and being indexed.
-    const { db } = this.platform
-    const reached = await db.write((tx) => this.indexSlice(tx, targets, budget), [...targets.keys()])
+    const reached = await this.platform.db.writeBatched(
+      async (tx) => [await this.indexSlice(tx, targets, budget)],
+      null,
+      [...targets.keys()],
+      wholeGroup,
+    )
     for (const [roomId, seq] of reached) {
       const newest = this.behind.get(roomId) ?? 0
       this.behind.delete(roomId)

@@ -57,3 +57,19 @@ t.test(
     t.same(await found(ann, 'oldest'), ['我们的 oldest'], 'and the next one works')
   },
 )
+
+t.test(
+  "on SQLite, the index's segments are merged in the background",
+  { skip: onPostgres && 'needs SQLite' },
+  async (t) => {
+    const room = await ann.room()
+    // Each search has the message before it indexed, as a segment of its own.
+    for (let n = 1; n <= 40; n++) {
+      await ann.send(room, 'segment')
+      await found(ann, 'segment')
+    }
+    const segments = () => server.platform.db.execute(sql`select distinct segid from search_index_idx`)
+    await until(async () => (await segments()).length < 32, 'the merging')
+    t.equal((await found(ann, 'segment')).length, 40)
+  },
+)

@@ -49,10 +49,11 @@ export function fitting<T extends Queued>(
   joins: (write: T) => boolean = () => true,
 ): number {
   let count = 0
-  for (let bytes = 0; count < maxCount && bytes < maxBytes; count++) {
+  for (let bytes = 0; count < maxCount; count++) {
     const write = writes[start + count]
     if (!write || !joins(write)) break
     bytes += write.bytes
+    if (count > 0 && bytes > maxBytes) break
   }
   return count
 }

@@ -25,9 +25,6 @@ export interface Engine {
   buildQuery(from: Reader, groups: Phrase[][]): Promise<string>
   /** The highest matching keys, highest first. */
   find(db: Database, expression: string, range: KeyRange, limit: number): Promise<number[]>
-  /**
-   * One short step of rewriting the index without the words of removed entries. False once there is no more to do.
-   * Absent where the database sees to that.
-   */
-  purge?(tx: Transaction, first: boolean): Promise<boolean>
+  /** Starts to rewrite the index without the words of removed entries. Absent where the database sees to that. */
+  purge?(tx: Transaction): Promise<void>
 }

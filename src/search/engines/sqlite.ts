@@ -1,11 +1,13 @@
 import { sql } from 'drizzle-orm'
 import type { Reader, Transaction } from '../../platform/database/index.js'
+import type { Platform } from '../../platform/index.js'
 import { splitTokens, standsAlone } from '../tokens.js'
 import type { Engine, Phrase } from './engine.js'
 
-/** A new page of the index is rewritten about once for each of three levels of merging. This leaves room to spare. */
-const charactersPerMergedPage = 1_000
-const pagesPerPurgeStep = 100
+const mergeCheckMs = 250
+/** Merging gets this long in each commit. A page costs ten times as much among removed entries, so time is the measure. */
+const mergeMs = 6
+const pagesPerMerge = 16
 const maxCompletions = 48
 const maxPrefixUses = 20_000
 /** In a longer entry, each token is stored once, with a tag to say that their order is lost. */
@@ -20,6 +22,12 @@ async function merge(tx: Transaction, pages: number): Promise<boolean> {
   const before = await changes()
   await tx.execute(sql`insert into search_index (search_index, rank) values ('merge', cast(${pages} as integer))`)
   return (await changes()) - before > 1
+}
+
+async function mergeSome(tx: Transaction): Promise<boolean> {
+  const end = performance.now() + mergeMs
+  while (await merge(tx, pagesPerMerge)) if (performance.now() > end) return true
+  return false
 }
 
 /** The indexed words that begin with `start`, by one seek each, or undefined where there are too many. */
@@ -72,45 +80,61 @@ async function phraseQuery(from: Reader, phrase: Phrase, paired: boolean): Promi
   return parts.join(' AND ')
 }
 
-export const sqliteEngine: Engine = {
-  async put(tx, entries) {
-    // FTS5 writes a new segment whenever a key is lower than the one before.
-    entries.sort((a, b) => a[0] - b[0])
-    tx.effects++
-    const insert = tx.connection.prepareWrite('insert or replace into search_index (rowid, words) values (?, ?)', 'put')
-    let characters = 0
-    for (const [key, words] of entries) {
-      const stored = words.length > shortEntry ? [...new Set(splitTokens(words)), unorderedTag].join(' ') : words
-      insert([key, stored])
-      characters += stored.length
-    }
-    await merge(tx, Math.ceil(characters / charactersPerMergedPage) + 4)
-  },
-  async remove(tx, keys) {
-    await tx.execute(
-      sql`delete from search_index where rowid in (select value from json_each(${JSON.stringify(keys)}))`,
-    )
-  },
-  async buildQuery(from, groups) {
-    const paired = groups.flat().filter(lastPair).slice(0, maxPairs)
-    const parts = await Promise.all(
-      groups.map((group) => Promise.all(group.map((phrase) => phraseQuery(from, phrase, paired.includes(phrase))))),
-    )
-    return parts
-      .filter((group) => !group.includes(''))
-      .map((group) => `((${group.join(') OR (')}))`)
-      .join(' AND ')
-  },
-  // FTS5 reads on until an entry matches, whatever the range of keys, so no query can be kept short.
-  async find(db, expression, range, limit) {
-    // Numbers are bound as reals, and FTS5 seeks only by integers.
-    const rows = (await db.readOnThread(
-      `select rowid from search_index
+export function sqliteEngine({ db, lifecycle }: Platform): Engine {
+  let changed = false
+  // A step skips removed entries without counting them, so merging must also keep up with removals.
+  lifecycle.every(mergeCheckMs, 'merging the search index', async () => {
+    let more = changed
+    changed = false
+    while (more && !lifecycle.stopping.aborted) more = await db.write(mergeSome)
+  })
+  const mergeLater = (tx: Transaction): void => tx.afterCommit(() => (changed = true))
+
+  return {
+    async put(tx, entries) {
+      // FTS5 writes a new segment whenever a key is lower than the one before.
+      entries.sort((a, b) => a[0] - b[0])
+      tx.effects++
+      const insert = tx.connection.prepareWrite(
+        'insert or replace into search_index (rowid, words) values (?, ?)',
+        'put',
+      )
+      for (const [key, words] of entries) {
+        const stored = words.length > shortEntry ? [...new Set(splitTokens(words)), unorderedTag].join(' ') : words
+        insert([key, stored])
+      }
+      mergeLater(tx)
+    },
+    async remove(tx, keys) {
+      await tx.execute(
+        sql`delete from search_index where rowid in (select value from json_each(${JSON.stringify(keys)}))`,
+      )
+      mergeLater(tx)
+    },
+    async buildQuery(from, groups) {
+      const paired = groups.flat().filter(lastPair).slice(0, maxPairs)
+      const parts = await Promise.all(
+        groups.map((group) => Promise.all(group.map((phrase) => phraseQuery(from, phrase, paired.includes(phrase))))),
+      )
+      return parts
+        .filter((group) => !group.includes(''))
+        .map((group) => `((${group.join(') OR (')}))`)
+        .join(' AND ')
+    },
+    // FTS5 reads on until an entry matches, whatever the range of keys, so no query can be kept short.
+    async find(db, expression, range, limit) {
+      // Numbers are bound as reals, and FTS5 seeks only by integers.
+      const rows = (await db.readOnThread(
+        `select rowid from search_index
       where search_index match ? and rowid >= cast(? as integer) and rowid < cast(? as integer)
       order by rowid desc limit ?`,
-      [expression, range.from, range.before, limit],
-    )) as { rowid: number }[]
-    return rows.map(({ rowid }) => rowid)
-  },
-  purge: (tx, first) => merge(tx, first ? -pagesPerPurgeStep : pagesPerPurgeStep),
+        [expression, range.from, range.before, limit],
+      )) as { rowid: number }[]
+      return rows.map(({ rowid }) => rowid)
+    },
+    async purge(tx) {
+      await merge(tx, -pagesPerMerge)
+      mergeLater(tx)
+    },
+  }
 }

@@ -1,0 +1,1 @@
+-- This changes a setting of SQLite's search index. PostgreSQL has none like it.
