@@ -1,8 +1,8 @@
-import { setImmediate as yieldTurn } from 'node:timers/promises'
 import { marks } from '../chat-platforms/color.js'
 import type { Adapters } from '../chat-platforms/index.js'
 import type { Style } from '../chat-platforms/markup.js'
 import { type Json, plain } from '../chat-platforms/markup.js'
+import { nextTurn } from '../platform/turns.js'
 import type { Call } from '../protocol/hooks.js'
 import type { Language, MirrorMention } from '../protocol/mirror.js'
 import { truncate } from '../protocol/text.js'
@@ -116,7 +116,7 @@ function unplaced({ all, mobiles, userIds }: MirrorMention, called: Call[]): Mir
 export async function binarySearch(low: number, high: number, holds: (value: number) => boolean): Promise<number> {
   while (low < high) {
     // Each step renders a card, and together they could hold the event loop for too long.
-    await yieldTurn()
+    await nextTurn('mirrors')
     const middle = Math.ceil((low + high) / 2)
     if (holds(middle)) low = middle
     else high = middle - 1

@@ -1,7 +1,7 @@
-import { setImmediate as yieldTurn } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import type { Job } from '../../chat-platforms/adapter.js'
 import type { Json } from '../../chat-platforms/markup.js'
+import { nextTurn } from '../../platform/turns.js'
 import type { Recipient } from '../../protocol/mirror.js'
 import type { Card, Layout } from '../cards/card-type.js'
 import { expired } from '../cards/reports.js'
@@ -101,7 +101,7 @@ export async function composeOne(
       cardContext(context, target, imageKeys, imageKeys && callsOf(context, target, item)),
     )
     // Parsing a long message and rendering it each take a turn of the event loop.
-    await yieldTurn()
+    await nextTurn('mirrors')
     return { ...card, url: card.url === undefined ? messageUrl(context, target, event) : card.url }
   }
   const imageKeys = await upload(context, target, message)

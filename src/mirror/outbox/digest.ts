@@ -1,6 +1,6 @@
-import { setImmediate as yieldTurn } from 'node:timers/promises'
 import { marks } from '../../chat-platforms/color.js'
 import { oneLine } from '../../chat-platforms/markup.js'
+import { nextTurn, turnIfBusy } from '../../platform/turns.js'
 import { truncate } from '../../protocol/text.js'
 import type { Card } from '../cards/card-type.js'
 import { digest } from '../cards/reports.js'
@@ -26,6 +26,7 @@ async function linesOf(
   items: Mergeable[],
   roomNames: Map<string, string>,
 ): Promise<Line[]> {
+  await nextTurn('mirrors')
   // Swedish dates are ISO 8601.
   const clock = new Intl.DateTimeFormat('sv', {
     timeZone: target.timeZone ?? undefined,
@@ -35,10 +36,9 @@ async function linesOf(
   const today = clock.format().slice(0, 11)
   const forCards = cardContext(context, target)
   const lines: Line[] = []
-  let since = performance.now()
   for (const item of items) {
     // Parsing many long messages must not hold the event loop.
-    if (performance.now() - since > 10) since = await yieldTurn().then(() => performance.now())
+    await turnIfBusy('mirrors')
     const { event, type } = item
     const {
       line,

@@ -56,8 +56,8 @@ export async function enqueue(context: Context, tx: Transaction, roomId: string,
     // A stream that ended with no text has nothing to show.
     if (event !== logged && !message?.text.trim()) continue
     const add = (destinationId: string, mirrorId: string | null, mode: Mode): NewDelivery => {
-      const about = { roomId, seq: event.seq, eventType: event.type, messageId: message?.id ?? null }
-      const row = { ...about, destinationId, mirrorId, mode, createdAt: now, since: now }
+      const [{ seq, type: eventType }, messageId] = [event, message?.id ?? null]
+      const row = { roomId, seq, eventType, messageId, destinationId, mirrorId, mode, createdAt: now, since: now }
       rows.push(row)
       return row
     }

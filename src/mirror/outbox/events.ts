@@ -1,4 +1,4 @@
-import { setImmediate as yieldTurn } from 'node:timers/promises'
+import { nextTurn } from '../../platform/turns.js'
 import { asArrival } from '../../protocol/arrival.js'
 import type { RoomEvent } from '../../protocol/events.js'
 import type { Context } from '../context.js'
@@ -41,7 +41,7 @@ export async function loadEvents(
       for (const event of batch)
         if (wanted.has(`${roomId} ${event.seq}`)) events.set(`${roomId} ${event.seq}`, mirrored(event))
       after = batch.at(-1)?.seq ?? last
-      if (rows.length > 1) await yieldTurn()
+      if (rows.length > 1) await nextTurn('mirrors')
     }
   }
   await dropPrivateCards(links, events.values())
