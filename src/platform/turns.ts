@@ -32,7 +32,8 @@ export function turnIfBusy(userId: string): Promise<void> | undefined {
 const microtasksDone = (): Promise<void> => new Promise((resolve) => queueMicrotask(() => process.nextTick(resolve)))
 
 async function runTurn(): Promise<void> {
-  const end = performance.now() + turnMs
+  busySince = performance.now()
+  const end = busySince + turnMs
   for (const [userId, queue] of waiting) {
     queue.shift()?.()
     waiting.delete(userId)
@@ -40,6 +41,7 @@ async function runTurn(): Promise<void> {
     await microtasksDone()
     if (performance.now() > end) break
   }
+  busySince = undefined
   scheduled = waiting.size > 0
   if (scheduled) setImmediate(runTurn)
 }

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { FastifyReply, FastifyRequest } from 'fastify'
-import pLimit from 'p-limit'
 import type { WebSocket } from 'ws'
 import type { Features } from '../messages/index.js'
 import type { Actor } from '../platform/actor.js'
@@ -27,7 +26,6 @@ import { announceThreads } from './threads.js'
 import { createTyping } from './typing.js'
 
 const authWaitMs = 10_000
-const upgradesPerTurn = 32
 const pingsPerTurn = 500
 
 export interface Realtime {
@@ -43,8 +41,6 @@ export async function createRealtime(platform: Platform, features: Features & { 
   const { maxSockets } = settings
   const limitConnections = platform.rateLimit({ of: 'connections from this address', burst: 10_000, perSecond: 100 })
 
-  // When thousands reconnect at once, those who are already here must still get their turn of the event loop.
-  const inTurn = pLimit(upgradesPerTurn)
   const connections = new Map<WebSocket, Connection>()
   const feeds = new Feeds(platform, features, heartbeatMs)
   const sessions = new Sessions(platform, accounts, feeds)
@@ -95,7 +91,6 @@ export async function createRealtime(platform: Platform, features: Features & { 
 
   async function admit(request: FastifyRequest, reply: FastifyReply): Promise<void> {
     limitConnections(request.ip)
-    await inTurn(() => new Promise(setImmediate))
     if (lifecycle.stopping.aborted) throw new AppError('server_stopping', {}, 1)
     if (connections.size >= maxSockets) throw new AppError('too_many_sockets', { limit: maxSockets }, 5)
     admitted.set(request, { reply })

@@ -1,4 +1,4 @@
-import { nextTurn } from '../../platform/turns.js'
+import { turnIfBusy } from '../../platform/turns.js'
 import type { Call } from '../../protocol/hooks.js'
 import { limits } from '../../protocol/limits.js'
 import { type Block, type Button, type Inline, paragraphOf, type Section } from '../../protocol/rich/tree.js'
@@ -11,8 +11,6 @@ import { balanceFences, splitText } from './split.js'
 const maxHeading = 4_000
 /** Of a whole post, as JSON. Dense marks make a tree of 20 times their size, and parsing them takes far more, so past this the rest stays as typed. */
 const maxTreeLength = 1_000_000
-/** How long reading a post may hold the event loop before it lets other work run. */
-const sliceMs = 5
 
 export interface PostSection extends Section {
   /** Its first heading already says what the title does, so the title is spelt out in `text` and not drawn. */
@@ -29,7 +27,6 @@ export class Post {
   /** Whether its bare links get cards. */
   cards = true
   private treeLength = 0
-  private sliceStart = performance.now()
 
   /** Posts of one sender take turns with other users' work. */
   constructor(private readonly senderId = '') {
@@ -43,9 +40,7 @@ export class Post {
 
   /** A post can be 1 MiB, so whatever loops over its parts awaits this. */
   async pause(): Promise<void> {
-    if (performance.now() - this.sliceStart < sliceMs) return
-    await nextTurn(this.senderId)
-    this.sliceStart = performance.now()
+    await turnIfBusy(this.senderId)
   }
 
   /** Starts a section. */

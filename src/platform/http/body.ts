@@ -25,6 +25,7 @@ const maxParsedDepth = 10_000
 const scannedLength = 128 * 1024
 
 function isTooDeep(json: string): boolean {
+  if (json.split(/[[{]/, maxParsedDepth).length < maxParsedDepth) return false
   let depth = 0
   let inString = false
   for (let at = 0; at < json.length && depth <= maxParsedDepth; at++) {

@@ -6,6 +6,7 @@ import websocket from '@fastify/websocket'
 import type { FastifyInstance, FastifyReply } from 'fastify'
 import type { WebSocket } from 'ws'
 import { limits } from '../../protocol/limits.js'
+import { nextTurn } from '../turns.js'
 
 /** The `upgrade` listeners of every linkroom in this process, with the requests that each one takes. */
 const listeners = new WeakMap<object, (request: IncomingMessage) => boolean>()
@@ -15,13 +16,18 @@ const listeners = new WeakMap<object, (request: IncomingMessage) => boolean>()
  * where there is one. Otherwise the scope gets its own, which is shown no other upgrade.
  */
 export async function allowWebSockets(scope: FastifyInstance, isOurs: (url: string) => boolean): Promise<void> {
-  if (scope.hasRequestDecorator('ws')) return
+  // When thousands reconnect at once, those who are already here must still get their turn of the event loop.
+  const inTurn = (): Promise<void> => nextTurn('new sockets')
+  if (scope.hasRequestDecorator('ws')) return void scope.addHook('onRequest', inTurn)
   const { server } = scope
   const ours = new EventEmitter()
   const takes = ({ url = '', headers }: IncomingMessage): boolean =>
     headers.upgrade?.toLowerCase() === 'websocket' && isOurs(url)
   function onUpgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
-    if (takes(request)) return void ours.emit('upgrade', request, stream, head)
+    if (takes(request)) {
+      stream.on('error', ignore)
+      return void inTurn().then(() => ours.emit('upgrade', request, stream.off('error', ignore), head))
+    }
     const all = server.listeners('upgrade')
     const unwanted = all.every((listener) => listeners.get(listener)?.(request) === false)
     if (unwanted && all[0] === onUpgrade) ignoreUpgrade(scope, request, stream, head)
@@ -43,7 +49,7 @@ export function releaseUpgrade(ws: WebSocket, reply: FastifyReply): void {
   ws.removeAllListeners('error').on('error', ignore)
 }
 
-/** After an error, ws closes the socket itself, with the code that fits. */
+/** After an error a socket is destroyed, or ws closes it with the code that fits. */
 function ignore(): void {}
 
 /**
