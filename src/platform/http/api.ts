@@ -13,6 +13,7 @@ import {
 } from '../../protocol/routes.js'
 import type { Actor } from '../actor.js'
 import { AppError } from '../errors.js'
+import { KeyedLimit } from '../keyed-limit.js'
 import type { Lifecycle } from '../lifecycle.js'
 import type { Rate, RateLimit } from '../rate-limit.js'
 import { turnIfBusy } from '../turns.js'
@@ -63,6 +64,9 @@ export interface Finished {
 }
 
 const noQuery = Type.Object({}, { additionalProperties: false })
+/** A large body is held in memory whole, so a user may have only a few being read at once. */
+const largeBodies = new KeyedLimit(4)
+const largeBody = 128 * 1024
 const checkParams = validator(Type.Unknown(), 'The path')
 
 /** Gives the routes that `protocol/routes.ts` declares their handlers. */
@@ -98,7 +102,9 @@ export class Api {
     const run = audited ? this.withAudit(key, spec, handler) : handler
     const admit = async (request: FastifyRequest, reply: FastifyReply): Promise<void> => {
       await this.admit(request, spec.access)
-      if (spec.body && request.actor && mayBeLarge(request)) await takeSlot(request.actor, reply)
+      if (!spec.body || !request.actor) return
+      if (Number(request.headers['content-length']) > largeBody) await takeSlot(request.actor, reply, largeBodies)
+      else if (request.headers['transfer-encoding']) await takeSlot(request.actor, reply)
     }
     const route: RouteOptions = {
       method,
@@ -170,11 +176,6 @@ export class Api {
     if (access === 'admin' && !actor.admin) throw new AppError('admin_only')
     request.actor = actor
   }
-}
-
-/** A large body is held in memory whole, so a user may have only a few being read at once. */
-function mayBeLarge({ headers }: FastifyRequest): boolean {
-  return headers['transfer-encoding'] !== undefined || Number(headers['content-length']) > 128 * 1024
 }
 
 /** `?before=&limit=5` leaves `before` out, as a form or a URL template means it to. */

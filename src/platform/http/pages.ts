@@ -5,12 +5,12 @@ import type { Batched } from '../batches.js'
 import { KeyedLimit } from '../keyed-limit.js'
 import { nextTurn } from '../turns.js'
 
-/** Each page that is being sent, and each large body that is being read, is held in memory. A user's further requests wait. */
-const slots = new KeyedLimit(32)
+/** Each page that is being sent, and each body that is being read, is held in memory. A user's further requests wait. */
+const anySize = new KeyedLimit(32)
 const idleMs = 60_000
 
 /** Resolves once the user has few enough unfinished requests. This one counts until it is answered or abandoned. */
-export function takeSlot({ id }: Pick<Actor, 'id'>, reply: FastifyReply): Promise<void> {
+export function takeSlot({ id }: Pick<Actor, 'id'>, reply: FastifyReply, slots = anySize): Promise<void> {
   const sent = new Promise<void>((resolve) => {
     // A pipelined response that never got the socket is told nothing when the socket closes.
     const { socket } = reply.request.raw
