@@ -146,8 +146,12 @@ t.test('files: paste, drop and choose', async (t) => {
       },
       [type, name, [...bytes]],
     )
+  // The first file reaches the server after the second.
+  const second = one.waitForResponse((answer) => answer.url().includes('.txt'))
+  await one.route(/files\?name=shot/, (route) => second.then(() => route.continue()), { times: 1 })
   await bring('paste', 'shot.png', await picture('png', 200, 100))
   await bring('drop', '需求文档.txt', Buffer.from('hello'))
+  await second
   await one
     .locator('input[type=file]')
     .setInputFiles({ name: 'wrong.txt', mimeType: 'text/plain', buffer: Buffer.from('x') })

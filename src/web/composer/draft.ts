@@ -101,6 +101,8 @@ export class Draft {
     this.forgetLost(upload.name)
     addEventListener('beforeunload', warn)
     try {
+      // Files keep the order in which they were chosen, whichever arrives first.
+      await Promise.allSettled(this.uploads.value.map(({ result }) => result))
       const file = await upload.result
       if (this.#forget(upload)) this.change({ files: [...this.content.value.files, file] })
     } catch (error) {
