@@ -10,16 +10,29 @@ const src = join(root, 'src')
 const dist = join(root, 'dist')
 
 rmSync(dist, { recursive: true, force: true })
-await build({
-  entryPoints: readdirSync(src, { recursive: true })
-    .filter((file) => /(?<!\.d)\.ts$/.test(file) && !/^web[\\/]/.test(file))
-    .map((file) => join(src, file)),
-  outdir: dist,
-  outbase: src,
-  format: 'esm',
-  target: 'es2023',
-  sourcemap: true,
-  sourcesContent: false,
-  logLevel: 'warning',
-})
+const forNode = { format: 'esm', target: 'es2023', sourcemap: true, sourcesContent: false, logLevel: 'warning' }
+await Promise.all([
+  build({
+    ...forNode,
+    entryPoints: readdirSync(src, { recursive: true })
+      .filter((file) => /(?<!\.d)\.ts$/.test(file) && !/^web[\\/]/.test(file))
+      .map((file) => join(src, file)),
+    outdir: dist,
+    outbase: src,
+  }),
+  // The command starts sooner from a few files than from hundreds. Each thread's script is found beside them by name.
+  build({
+    ...forNode,
+    entryPoints: [
+      'cli/main.ts',
+      ...readdirSync(src, { recursive: true }).filter((file) => file.endsWith('-thread.ts')),
+    ].map((file) => join(src, file)),
+    entryNames: '[name]',
+    outdir: join(dist, 'command'),
+    bundle: true,
+    splitting: true,
+    platform: 'node',
+    packages: 'external',
+  }),
+])
 await Promise.all([buildWeb(join(src, 'web'), join(dist, 'web')), buildWidget(src, dist)])
