@@ -4,7 +4,20 @@ import t from 'tap'
 import { pushSettings, rowsOf, startPushService } from '../push/support.js'
 import { tempDir, until } from '../support/app.js'
 import { answer } from '../support/site.js'
-import { button, composer, findProgram, gone, newPage, openAs, person, phone, row, shown, write } from './browser.js'
+import {
+  button,
+  composer,
+  findProgram,
+  gone,
+  newPage,
+  openAs,
+  passwordHolder,
+  person,
+  phone,
+  row,
+  shown,
+  write,
+} from './browser.js'
 import { startScene } from './scene.js'
 
 // The headless shell refuses to show notifications.
@@ -70,6 +83,7 @@ t.test('push is switched on, shows messages, opens them, and ends with the sessi
   const { publicKey } = await owner.get('/api/push')
   let device
   const { page, user, room, other, proxy } = await enter(t, {
+    account: passwordHolder,
     async prepare({ page }) {
       device = await connectBrowser(page, publicKey)
     },
@@ -100,7 +114,10 @@ t.test('push is switched on, shows messages, opens them, and ends with the sessi
   await shown(t, page.locator('.thread').getByText('in a thread'))
 
   await page.goto(`${proxy.url}/#/settings`)
-  await device.relay((await owner.send(room, 'left on the screen')).text)
+  const { text } = await owner.send(room, 'left on the screen')
+  // Pushes are not delayed here, and the page closes the notifications of a room that it takes to be read.
+  await page.locator('.room-item', { hasText: text }).waitFor()
+  await device.relay(text)
   await button(page, 'Sign out').click()
   await button(page, 'Sign in').waitFor()
   await until(async () => !(await device.subscribed()) && (await subscriptions()) === 0, 'the sign-out to end it')
