@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { get } from 'node:http'
 import t from 'tap'
-import { startApp } from '../support/app.js'
+import { startApp, until } from '../support/app.js'
 
 const server = await startApp(t)
 const [ann, bob] = await Promise.all([server.user('Ann'), server.user('Bob')])
@@ -19,6 +19,7 @@ const idsOf = (items) => items.map((item) => item.messageId ?? item.message?.id 
 
 t.test('a page of large messages is whole, and is never serialised at once', async (t) => {
   for (const id of ids) await ann.put(`/api/messages/${id}/pin`)
+  await until(async () => (await bob.get('/api/search?q=large&limit=60')).messages.length === 60, 'the index')
   const { stringify } = JSON
   let longest = 0
   JSON.stringify = (...values) => {

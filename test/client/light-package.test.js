@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, wr
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import t from 'tap'
-import { startApp, tempDir } from '../support/app.js'
+import { compilerOnly, startApp, tempDir } from '../support/app.js'
 
 const root = join(import.meta.dirname, '../..')
 const run = (command, args, cwd) => promisify(execFile)(command, args, { cwd })
@@ -13,13 +13,7 @@ const files = (folder) =>
     .map((name) => join(folder, name))
     .filter((path) => statSync(path).isFile())
 
-// The tests' build has no declarations, so the package is packed from a copy that is given them.
-const source = tempDir(t)
-for (const part of ['dist', 'scripts', 'package.json', 'LICENSE'])
-  cpSync(join(root, part), join(source, part), { recursive: true })
-symlinkSync(join(root, 'node_modules'), join(source, 'node_modules'))
-await tsc(root, '-p', 'src/client', '--noCheck', '--outDir', join(source, 'dist'))
-const tarball = (await run(process.execPath, ['scripts/pack-client.js'], source)).stdout.trim()
+const tarball = (await run(process.execPath, ['scripts/pack-client.js', tempDir(t)], root)).stdout.trim()
 
 const project = tempDir(t)
 const modules = join(project, 'node_modules')
@@ -55,7 +49,7 @@ t.test('it runs the main job in Node', async (t) => {
   t.match(await bot.get(`/api/rooms/${room.id}/messages`), { messages: [{ text: 'Light' }] })
 })
 
-t.test("the docs' examples compile under strict TypeScript, and mistakes do not", async (t) => {
+t.test("the docs' examples compile under strict TypeScript, and mistakes do not", compilerOnly, async (t) => {
   mkdirSync(join(modules, '@types'))
   for (const name of ['react', '@types/react']) symlinkSync(join(root, 'node_modules', name), join(modules, name))
   const examples = ['sdk', 'store', 'widget', 'react'].flatMap((page) =>

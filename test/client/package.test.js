@@ -5,7 +5,7 @@ import { promisify } from 'node:util'
 import { gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
 import t from 'tap'
-import { tempDir } from '../support/app.js'
+import { compilerOnly, tempDir } from '../support/app.js'
 
 const root = join(import.meta.dirname, '../..')
 
@@ -31,15 +31,14 @@ t.test('a browser bundle is small, and holds no package and no server code', asy
   t.ok(gzipSync(plain.outputFiles[0].contents).length < 8_000, 'without the store')
 })
 
-t.test("a consumer's project gets the types of routes, commands and events", async (t) => {
+t.test("a consumer's project gets the types of routes, commands and events", compilerOnly, async (t) => {
   const project = tempDir(t)
   const installed = join(project, 'node_modules/linkroom')
   mkdirSync(installed, { recursive: true })
   copyFileSync(join(root, 'package.json'), join(installed, 'package.json'))
-  symlinkSync(join(root, 'node_modules'), join(installed, 'node_modules'))
+  for (const name of ['node_modules', 'dist']) symlinkSync(join(root, name), join(installed, name))
   const tsc = (...args) =>
     promisify(execFile)(process.execPath, [join(root, 'node_modules/typescript/bin/tsc'), ...args], { cwd: project })
-  await tsc('-p', join(root, 'src/client'), '--noCheck', '--outDir', join(installed, 'dist'))
   writeFileSync(
     join(project, 'bot.mts'),
     `import { connect, type Message } from 'linkroom/client'

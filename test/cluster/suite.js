@@ -2,12 +2,21 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
-import { startPostgres } from './support/postgres.js'
+import { migratePostgres } from '../../dist/platform/database/postgres-setup.js'
+import { ask, startPostgres } from './support/postgres.js'
 
-const postgres = await startPostgres()
-const suite = spawn('npm', ['test', '--', ...process.argv.slice(2)], {
+// No test of this suite crashes the database or its machine. The cluster's tests do, on servers of their own.
+const postgres = await startPostgres({ fsync: 'off', full_page_writes: 'off' })
+// The default, SCRAM, makes each of thousands of connections derive a key.
+await ask(
+  postgres.url,
+  `set password_encryption = md5; alter role postgres password '${new URL(postgres.url).password}'`,
+)
+await ask(postgres.url, 'create database migrated')
+await migratePostgres(new URL('/migrated', postgres.url).href)
+const suite = spawn('npm', ['test', '--ignore-scripts', '--', ...process.argv.slice(2)], {
   cwd: join(import.meta.dirname, '../..'),
-  env: { ...process.env, TEST_DATABASE_URL: postgres.url },
+  env: { ...process.env, TEST_DATABASE_URL: postgres.url, TEST_DATABASE_TEMPLATE: 'migrated' },
   stdio: 'inherit',
 })
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => suite.kill(signal))

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { transformSync } from 'esbuild'
 import t from 'tap'
 import ts from 'typescript'
-import { tempDir } from '../support/app.js'
+import { compilerOnly, tempDir } from '../support/app.js'
 import { blocksIn, filesOf, read, root } from './blocks.js'
 
 // What the examples take from the program around them.
@@ -50,27 +50,15 @@ const jsonTypes = {
   webhooks: `Abridged<Extract<sdk.WebhookEvent, { type: 'message.unread' }>['data']>`,
 }
 
-/** A folder that has the package's manifest and its declarations, which the tests' build leaves out. */
+/** A folder that has the package's manifest and its declarations. */
 function declaredPackage(t) {
   const folder = tempDir(t)
-  symlinkSync(join(root, 'node_modules'), join(folder, 'node_modules'))
+  for (const name of ['node_modules', 'dist']) symlinkSync(join(root, name), join(folder, name))
   writeFileSync(join(folder, 'package.json'), read('package.json'))
-  const entries = Object.values(JSON.parse(read('package.json')).exports)
-    .flatMap(({ types }) => types?.replace(/dist(.*)\.d\.ts/, 'src$1') ?? [])
-    .flatMap((entry) => [`${entry}.ts`, `${entry}.tsx`])
-  const { options } = ts.parseJsonConfigFileContent(
-    ts.readConfigFile(join(root, 'tsconfig.declarations.json'), ts.sys.readFile).config,
-    ts.sys,
-    root,
-  )
-  ts.createProgram(
-    entries.map((entry) => join(root, entry)),
-    { ...options, lib: [...options.lib, 'lib.dom.d.ts'], outDir: join(folder, 'dist') },
-  ).emit()
   return folder
 }
 
-t.test('code and JSON compile under strict TypeScript, and mistakes do not', async (t) => {
+t.test('code and JSON compile under strict TypeScript, and mistakes do not', compilerOnly, async (t) => {
   const mistakes = {
     'wrong-verdict': `import linkroom from 'linkroom/server'
       await app.register(linkroom, { beforeSend: () => ({ action: 'deny' }) })`,

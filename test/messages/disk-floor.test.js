@@ -8,6 +8,7 @@ const skip = onPostgres && "PostgreSQL's disk is not the server's"
 t.test("a member's messages cannot take the last of the disk, and erasing them frees it", { skip }, async (t) => {
   // The floor of this 2 MiB disk is 512 KiB.
   const disk = { bsize: 1024, blocks: 2048, bavail: 2048 }
+  t.teardown(syncBuiltinESMExports)
   t.intercept(fs, 'statfs', { value: async () => disk })
   syncBuiltinESMExports()
   const { admin, user } = await startApp(t)

@@ -1,5 +1,5 @@
 import t from 'tap'
-import { request } from 'undici'
+import { Agent, request } from 'undici'
 import { startApp } from '../support/app.js'
 
 const server = await startApp(t, { LINKROOM_RATE_LIMIT: 'off' })
@@ -7,7 +7,7 @@ const [ann, bob] = [await server.user('Ann'), await server.user('Bob')]
 
 const download = (user, room, query = '') =>
   request(`${server.url}/api/rooms/${room.id}/export${query}`, {
-    reset: true,
+    dispatcher: new Agent(),
     headers: { authorization: `Bearer ${user.token}` },
   })
 const linesOf = async ({ body }) =>

@@ -1,4 +1,4 @@
-import { request as httpRequest } from 'undici'
+import { Agent, request as httpRequest } from 'undici'
 import { openSocket } from './socket.js'
 
 export const adminToken = 'admin-token-for-tests'
@@ -10,12 +10,13 @@ export const adminToken = 'admin-token-for-tests'
  * - `socket()` opens an authenticated WebSocket.
  */
 export function api(url) {
+  const dispatcher = new Agent()
   function as(token) {
     async function call(method, path, body, headers) {
       const raw = body === undefined || typeof body === 'string' || body instanceof Uint8Array
       const response = await httpRequest(url + path, {
         method,
-        reset: true,
+        dispatcher,
         body: raw ? body : JSON.stringify(body),
         headers: {
           ...(token && { authorization: `Bearer ${token}` }),

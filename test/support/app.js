@@ -14,9 +14,12 @@ export { adminToken }
 /** Whether the tests run on PostgreSQL, each in a database of its own. */
 export const onPostgres = Boolean(process.env.TEST_DATABASE_URL)
 
-/** Resolves to the first truthy result of `check`. */
+/** The options of a slow test whose result depends on neither the database nor Node's version. */
+export const compilerOnly = { skip: onPostgres && 'it only runs the compiler, and runs with SQLite' }
+
+/** Resolves to the first truthy result of `check`. It asks less often as it waits, to leave the cores to the server. */
 export async function until(check, what = String(check), ms = 30_000) {
-  for (const end = Date.now() + ms; Date.now() < end; await sleep(15)) {
+  for (const start = Date.now(); Date.now() < start + ms; await sleep(10 + Math.min(200, (Date.now() - start) / 5))) {
     const result = await check()
     if (result) return result
   }
@@ -29,8 +32,8 @@ export function tempDir(t) {
   return dir
 }
 
-/** The URL of an empty PostgreSQL database that lasts as long as the test. */
-export async function tempDatabase(t, serverUrl = process.env.TEST_DATABASE_URL) {
+/** The URL of a PostgreSQL database that lasts as long as the test. It is empty, or else a copy of `template`. */
+export async function tempDatabase(t, serverUrl = process.env.TEST_DATABASE_URL, template = 'template1') {
   const url = new URL(serverUrl)
   const name = `test_${randomUUID().replaceAll('-', '')}`
   const run = async (statement) => {
@@ -38,7 +41,7 @@ export async function tempDatabase(t, serverUrl = process.env.TEST_DATABASE_URL)
     await client.connect()
     await client.query(statement).finally(() => client.end())
   }
-  await run(`create database ${name}`)
+  await run(`create database ${name} template ${template} strategy file_copy`)
   t.teardown(() => run(`drop database ${name} with (force)`))
   url.pathname = name
   return url.href
@@ -46,12 +49,14 @@ export async function tempDatabase(t, serverUrl = process.env.TEST_DATABASE_URL)
 
 /** The settings of a new, empty installation. */
 export async function freshSettings(t, settings = {}) {
+  const needsDatabase = onPostgres && !('LINKROOM_DATABASE_URL' in settings)
+  const { TEST_DATABASE_URL: server, TEST_DATABASE_TEMPLATE: migrated } = process.env
   return {
     LINKROOM_PORT: '0',
     LINKROOM_DATA_DIR: settings.LINKROOM_DATA_DIR ?? tempDir(t),
     LINKROOM_ADMIN_TOKEN: adminToken,
     LINKROOM_PREVIEW_ALLOW: '127.0.0.1',
-    ...(onPostgres && !('LINKROOM_DATABASE_URL' in settings) && { LINKROOM_DATABASE_URL: await tempDatabase(t) }),
+    ...(needsDatabase && { LINKROOM_DATABASE_URL: await tempDatabase(t, server, migrated) }),
     ...settings,
   }
 }

@@ -16,7 +16,7 @@ export function runCli(args, settings, { cwd = import.meta.dirname, nodeFlags = 
   const [command, ...rest] = [...plainNode, ...nodeFlags, script, ...args]
   const child = spawn(command, rest, {
     cwd,
-    env: { PATH: process.env.PATH, ...settings },
+    env: { PATH: process.env.PATH, NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE, ...settings },
     stdio: ['ignore', 'pipe', 'pipe', ...(ipc ? ['ipc'] : [])],
   })
   const output = { stdout: '', stderr: '' }

@@ -1,4 +1,5 @@
 import { connect } from 'linkroom/client'
+import pTimeout from 'p-timeout'
 import { freshSettings, until } from '../../support/app.js'
 import { startServer } from '../../support/process.js'
 import { tempPostgres } from './postgres.js'
@@ -54,7 +55,12 @@ export function keepSending(clients, room) {
     },
     stop() {
       going = false
-      return Promise.all(senders)
+      const answered = (sender, index) =>
+        pTimeout(sender, {
+          milliseconds: 60_000,
+          message: `Sender ${index} has no answer, and is ${clients[index].state}`,
+        })
+      return Promise.all(senders.map(answered))
     },
   }
 }

@@ -45,11 +45,11 @@ export async function ask(url, text, values) {
 }
 
 /**
- * A throwaway PostgreSQL on loopback, with its stock durability.
+ * A throwaway PostgreSQL on loopback, with its stock settings but for those given.
  * - `stop()` shuts it down, `crash()` ends it with no checkpoint, `start()` brings it back and `remove()` deletes it.
  * - `run(program, ...args)` runs one of its tools, and `log()` gives what it has logged.
  */
-export async function startPostgres() {
+export async function startPostgres(settings = {}) {
   const programs = findPrograms()
   const dir = mkdtempSync(join(tmpdir(), 'linkroom-postgres-'))
   const options = { ...unprivileged(), cwd: dir }
@@ -64,6 +64,7 @@ export async function startPostgres() {
   let [child, closed, log] = [undefined, undefined, '']
   async function start() {
     const flags = ['-D', 'data', '-h', '127.0.0.1', '-p', port, '-k', '', '-N', 200]
+    for (const [name, value] of Object.entries(settings)) flags.push(`--${name}=${value}`)
     child = spawn(join(programs, 'postgres'), flags, { ...options, stdio: ['ignore', 'ignore', 'pipe'] })
     child.stderr.on('data', (text) => {
       log += text
