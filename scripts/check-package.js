@@ -1,10 +1,10 @@
 // Installs linkroom into an empty folder, as a user would, and has it do the main job.
-// From an `npm pack` tarball, or with --git from this repository's last commit.
+// From an `npm pack` tarball, which is made unless its path is given, or with --git from this repository's last commit.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { adminToken } from '../test/support/api.js'
 import { until } from '../test/support/app.js'
@@ -18,11 +18,12 @@ const run = (command, args, cwd = dir) =>
   execFileSync(command, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] })
 process.on('exit', () => rmSync(dir, { recursive: true, force: true }))
 
-const source = process.argv.includes('--git')
-  ? `git+${pathToFileURL(root)}`
-  : join(dir, run('npm', ['pack', '--silent', '--pack-destination', dir], root).trim().split('\n').at(-1))
+const pack = () =>
+  join(dir, run('npm', ['pack', '--silent', '--pack-destination', dir], root).trim().split('\n').at(-1))
+const [given] = process.argv.slice(2)
+const source = given === '--git' ? `git+${pathToFileURL(root)}` : resolve(given ?? pack())
 writeFileSync(join(dir, 'package.json'), '{ "private": true, "type": "module" }')
-run('npm', ['install', source])
+run('npm', ['install', '--no-audit', source])
 assert.match(run('npx', ['--no', '--', 'linkroom', '--version']), /^\d+\.\d+\.\d+/)
 
 const settings = { LINKROOM_PORT: '0', LINKROOM_ADMIN_TOKEN: adminToken, LINKROOM_PREVIEW_ALLOW: '127.0.0.1' }
