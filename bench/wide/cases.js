@@ -38,7 +38,7 @@ export async function crowd(server, people) {
   return { users, room, sockets, everyoneHas }
 }
 
-async function repeat(times, work) {
+export async function repeat(times, work) {
   for (let n = 0; n < times; n++) await work(n)
 }
 

@@ -5,6 +5,7 @@ import { Worker } from 'node:worker_threads'
 import { figure, median, quick, table } from '../support/report.js'
 import { startLinkroom } from '../support/servers.js'
 import { cases } from './cases.js'
+import { featureCases } from './features.js'
 import { worstCases } from './worst.js'
 
 /** The worst cases run with this cap on the JavaScript heap, so one that needs more fails. */
@@ -39,8 +40,9 @@ async function measure(prepare, size, settings, nodeFlags) {
   return [size, ms, cpuMs, ...costs, median(acks), Math.max(...acks)]
 }
 
+const sizedCases = { ...cases, ...featureCases }
 const chosen = process.argv.slice(2).filter((name) => !name.startsWith('--'))
-const unknown = chosen.find((name) => !(name in cases || name in worstCases))
+const unknown = chosen.find((name) => !(name in sizedCases || name in worstCases))
 if (unknown) throw new Error(`There is no case called ${unknown}.`)
 const row = table(
   'Work',
@@ -53,10 +55,10 @@ const row = table(
   "Bystander's ack ms, median",
   'Worst',
 )
-for (const [name, [title, small, prepare]] of Object.entries(cases)) {
+for (const [name, [title, small, prepare, settings]] of Object.entries(sizedCases)) {
   if (chosen.length > 0 && !chosen.includes(name)) continue
   const results = []
-  for (const size of quick ? [small] : [small, small * 10]) results.push(await measure(prepare, size))
+  for (const size of quick ? [small] : [small, small * 10]) results.push(await measure(prepare, size, settings))
   row(title, ...results[0].map((_, column) => results.map((result) => figure(result[column])).join(' → ')))
 }
 for (const [name, [title, size, prepare, settings]] of Object.entries(worstCases)) {
