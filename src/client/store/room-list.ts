@@ -13,7 +13,10 @@ type Patch = (room: RoomSummary) => Partial<RoomSummary> | false
 
 const retryMs = 5_000
 const readGapMs = 500
-const activeAt = (room: RoomSummary): number => Date.parse((room.lastMessage ?? room).createdAt)
+/** The server's times are all UTC and of one length, so they sort as text. */
+const activeAt = (room: RoomSummary): string => (room.lastMessage ?? room).createdAt
+const newestFirst = (a: RoomSummary, b: RoomSummary): number =>
+  activeAt(a) > activeAt(b) ? -1 : Number(activeAt(a) < activeAt(b))
 
 /** The counts of a room that is read only in part come from the server, in an `activity` notice. */
 const readUpTo =
@@ -86,7 +89,9 @@ export class RoomList extends Cell<readonly RoomSummary[] | undefined> {
     if (this.#loading) this.#patches.push([roomId, patch])
     const room = this.find(roomId)
     const changed = room && withChanges(room, patch(room) || {})
-    if (changed && changed !== room) this.#publish((this.value ?? []).map((each) => (each === room ? changed : each)))
+    if (!changed || changed === room) return
+    // The other rooms' people are current already.
+    this.set(this.value?.map((each) => (each === room ? this.#people.inRoom(changed) : each)).sort(newestFirst))
   }
 
   onActivity({ type: _, roomId, ...activity }: NoticeOf<'activity'>): void {
@@ -155,6 +160,6 @@ export class RoomList extends Cell<readonly RoomSummary[] | undefined> {
   }
 
   #publish(rooms: readonly RoomSummary[]): void {
-    this.set(rooms.map((room) => this.#people.inRoom(room)).sort((a, b) => activeAt(b) - activeAt(a)))
+    this.set(rooms.map((room) => this.#people.inRoom(room)).sort(newestFirst))
   }
 }
