@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process'
 import fs, { copyFileSync, mkdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
+import { readActivity } from '../../dist/messages/index.js'
 import { startApp, tempDir, until } from '../support/app.js'
 import { startWebhook } from '../support/stand-ins/index.js'
 
@@ -22,11 +23,13 @@ async function scene(t) {
   await reader.subscribe(room)
   const history = async () => (await bob.get(`/api/rooms/${room.id}/messages`)).messages.map(({ text }) => text)
   const heard = () => reader.events().flatMap(({ message }) => message?.text ?? [])
-  return { server, ann, room, sender, reader, history, heard }
+  /** A query outside a snapshot, which may run on the writer's connection. */
+  const lastText = async () => (await readActivity(server.platform.db, room.id, [])).lastMessage?.text
+  return { server, ann, room, sender, reader, history, heard, lastText }
 }
 
 t.test('while a sync is held, its message is not acknowledged, broadcast, mirrored or readable', async (t) => {
-  const { server, room, sender, reader, history, heard } = await scene(t)
+  const { server, room, sender, reader, history, heard, lastText } = await scene(t)
   const webhook = await startWebhook()
   t.teardown(() => webhook.close())
   const destination = await server.admin.post('/api/destinations', webhook.destination())
@@ -50,6 +53,7 @@ t.test('while a sync is held, its message is not acknowledged, broadcast, mirror
     await Promise.all([sender, reader].map((each) => each.command({ type: 'ping' })))
   t.same([await history(), heard(), webhook.accepted], [[], [], []], 'and pings and reads are still answered')
   t.notOk(sender.items.some(({ messageId }) => messageId))
+  t.equal(await lastText(), undefined)
   gate.abort()
   t.match(await Promise.all(acks), [{ type: 'ack' }, { type: 'ack' }])
   await until(() => webhook.accepted.length === 2 && heard().length === 2)
@@ -57,11 +61,11 @@ t.test('while a sync is held, its message is not acknowledged, broadcast, mirror
 })
 
 t.test('a failed sync is never a success, and nothing is doubled or skipped once the disk is back', async (t) => {
-  const { server, room, sender, history, heard } = await scene(t)
+  const { server, room, sender, history, heard, lastText } = await scene(t)
   disk = () => Promise.reject(Object.assign(new Error('i/o error'), { code: 'EIO' }))
   const send = (text) => sender.send(room, text, { clientId: text })
   for (const text of ['one', 'one', 'two']) t.match(await send(text), { type: 'error', code: 'unavailable' })
-  t.same([await history(), heard()], [[], []])
+  t.same([await history(), heard(), await lastText()], [[], [], undefined])
   t.equal((await server.anonymous.call('GET', '/health')).status, 503)
   disk = (sync) => sync()
   for (const text of ['one', 'two']) t.match(await send(text), { type: 'ack' })
@@ -110,11 +114,20 @@ t.test('the WAL stays short under writes that never pause', async (t) => {
   const { server, room, sender, reader } = await scene(t)
   reader.close()
   const text = '.'.repeat(15_000)
+  // The thread that makes checkpoints always has another read waiting.
+  let writing = true
+  const { db } = server.platform
+  const read = async () => {
+    while (writing) await db.readOnThread('select count(*) from events', [])
+  }
+  const reads = [read(), read()]
   await Promise.all(
     Array.from({ length: 16 }, async () => {
       for (let count = 0; count < 450; count++) await sender.send(room, text)
     }),
   )
+  writing = false
+  await Promise.all(reads)
   const megabytes = (name) => statSync(join(server.settings.LINKROOM_DATA_DIR, name)).size / 1e6
   t.ok(megabytes('linkroom.db') > 40 && megabytes('linkroom.db-wal') < 100, 'over 100 MB were written')
 })

@@ -1,8 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type Sqlite from 'better-sqlite3'
 import type { ThreadConnection } from './thread-connection.js'
 
 /** Fewer checkpoints copy each hot page fewer times. */
 const framesPerCheckpoint = 10_000
+/** After the first part of a checkpoint, reads leave the thread free for this long, for a write to finish it. */
+const freeMs = 50
 
 /**
  * Keeps the WAL short without holding the event loop. A thread copies most of it while writes go on. SQLite starts the
@@ -13,7 +16,7 @@ export class Checkpoints {
   /** The WAL's length when the last checkpoint began. */
   private mark = 0
   /** Whether `finish` has work. */
-  due = false
+  private due = false
 
   constructor(
     writer: Sqlite.Database,
@@ -27,7 +30,12 @@ export class Checkpoints {
     if (frames < this.mark) this.mark = 0
     if (frames - this.mark < framesPerCheckpoint) return
     this.mark = frames
-    void this.start()
+    void this.thread.betweenReads(() => this.start().then(() => sleep(freeMs)))
+  }
+
+  /** Whether to call `finish` now. Writes never wait for a read, which can take any time. */
+  get ready(): boolean {
+    return this.due && !this.thread.reading
   }
 
   async start(): Promise<void> {

@@ -2,7 +2,6 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type Sqlite from 'better-sqlite3'
 import { sql } from 'drizzle-orm'
-import pLimit from 'p-limit'
 import { databaseFileName } from '../data-folder.js'
 import { OperatorError } from '../errors.js'
 import { codeOf } from '../log.js'
@@ -60,10 +59,11 @@ export function openSqlite(dataDir: string, asServer: boolean): SqliteDriver {
   const commit = writer.prepare('COMMIT')
   const readers = new Readers(file)
   const wal = new WalFile(`${file}-wal`)
-  // A read on a second thread could keep the WAL from ever starting again. Here a checkpoint waits for one read at most.
+  // A read on a second thread could keep the WAL from ever starting again.
   const thread = new ThreadConnection(file)
-  const oneRead = pLimit(1)
   const checkpoints = new Checkpoints(writer, thread)
+
+  const finishing = (): boolean => checkpoints.ready || truncating !== undefined
 
   function reveal(): void {
     if (unsynced) readers.advance(unsynced)
@@ -95,12 +95,12 @@ export function openSqlite(dataDir: string, asServer: boolean): SqliteDriver {
     },
     writerIdle: () => !unsynced && !writer.inTransaction,
     snapshot: (read) => readers.snapshot(read),
-    readOnThread: (text, values) => oneRead(() => thread.all(text, values)),
+    readOnThread: (text, values) => thread.read(text, values),
     async begin() {
-      if (checkpoints.due) {
+      if (finishing()) await syncing?.catch(() => {})
+      if (finishing()) {
         const report = truncating
         truncating = undefined
-        await syncing?.catch(() => {})
         const done = await checkpoints.finish(report !== undefined)
         report?.(done)
       }
@@ -130,16 +130,16 @@ export function openSqlite(dataDir: string, asServer: boolean): SqliteDriver {
         syncing = undefined
       }
     },
-    async emptyLog(flush) {
-      await checkpoints.start()
-      const done = new Promise<boolean>((resolve) => {
-        truncating = resolve
-      })
-      checkpoints.due = true
-      // A write may join a transaction that has already begun.
-      while (truncating) await flush()
-      return done
-    },
+    emptyLog: (flush) =>
+      thread.betweenReads(async () => {
+        await checkpoints.start()
+        const done = new Promise<boolean>((resolve) => {
+          truncating = resolve
+        })
+        // A write may join a transaction that has already begun.
+        while (truncating) await flush()
+        return done
+      }),
     rollback() {
       changed.clear()
       writerCache.invalidate(anyTable)
@@ -148,7 +148,7 @@ export function openSqlite(dataDir: string, asServer: boolean): SqliteDriver {
     shouldRerun: () => false,
     outage,
     async close() {
-      await oneRead(() => thread.close())
+      await thread.betweenReads(() => thread.close())
       wal.close()
       readers.close()
       writer.close()

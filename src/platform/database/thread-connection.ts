@@ -6,9 +6,19 @@ import type { Value } from './driver.js'
 /** A connection on a thread of its own, for the statements that can take long: checkpoints and full-text queries. */
 export class ThreadConnection {
   private readonly oneAtATime = pLimit(1)
+  /** Runs a step once earlier reads have ended, and keeps later ones waiting until it ends. */
+  readonly betweenReads = pLimit(1)
+  reading = false
   private thread: Worker | undefined
 
   constructor(private readonly file: string) {}
+
+  read(text: string, values: Value[]): Promise<unknown[]> {
+    return this.betweenReads(() => {
+      this.reading = true
+      return this.all(text, values).finally(() => (this.reading = false))
+    })
+  }
 
   all(text: string, values: Value[] = []): Promise<unknown[]> {
     return this.oneAtATime(async () => {
