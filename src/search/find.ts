@@ -2,6 +2,7 @@ import { and, desc, gte, isNull, lt, sql } from 'drizzle-orm'
 import { messages } from '../messages/tables.js'
 import { splitBySize } from '../platform/batches.js'
 import { type Database, param, query } from '../platform/database/index.js'
+import { KeyedLimit } from '../platform/keyed-limit.js'
 import { nextTurn } from '../platform/turns.js'
 import { fold, holdsTerm } from '../protocol/search-terms.js'
 import { type Criteria, passesFilters, phraseGroups, tagPhrase } from './criteria.js'
@@ -18,6 +19,8 @@ const bytesAtOnce = 64 * 1024
 /** Naming rooms to the index costs a seek for each. A few are named at once, and more only when they prove needed. */
 const fewRooms = 16
 const maxNamedRooms = 500
+/** Queries of the index share a thread or a pool, so a user with many slow ones has one there at a time. */
+const indexQueries = new KeyedLimit(1)
 
 const sizesByKeys = query((orm, dialect) =>
   orm
@@ -112,5 +115,5 @@ async function candidatesFor({ db, engine }: Parts, search: Search, nameRooms: b
   if (nameRooms) groups.push(Array.from(search.roomIds, (id) => tagPhrase(tags.room(id))))
   const expression = await engine.buildQuery(db, groups)
   if (!expression) return async (range, limit) => (await everyKey(db, { ...range, limit })).map(({ key }) => key)
-  return (range, limit) => engine.find(db, expression, range, limit)
+  return (range, limit) => indexQueries.run(search.userId, () => engine.find(db, expression, range, limit))
 }

@@ -55,8 +55,33 @@ t.test(
 
     await t.rejects(db.readOnThread('select nothing', []), 'a read that fails says so')
     t.same(await found(ann, 'oldest'), ['我们的 oldest'], 'and the next one works')
+
+    const ended = []
+    const slow = 'with recursive n(i) as (select 1 union all select i + 1 from n where i < 1e5) select max(i) from n'
+    await Promise.all([db.emptyLog(), db.readOnThread(slow, [])].map((each, at) => each.then(() => ended.push(at))))
+    t.same(ended, [0, 1], 'a checkpoint, which writes wait for, lets no read in between its parts')
   },
 )
+
+t.test("one user's searches do not queue ahead of another's", { skip: onPostgres && 'needs SQLite' }, async (t) => {
+  const { db } = server.platform
+  const bob = await server.user('Bob')
+  await ann.room([bob])
+  let release
+  const released = new Promise((resolve) => (release = resolve))
+  const [read, asked] = [db.readOnThread.bind(db), []]
+  t.capture(db, 'readOnThread', (text, values) => {
+    asked.push(values[0].match(/甲|乙/)[0])
+    return released.then(() => read(text, values))
+  })
+  const searches = Array.from({ length: 5 }, () => found(ann, '甲'))
+  await until(() => asked.length > 0)
+  searches.push(found(bob, '乙'))
+  await until(() => asked.includes('乙'))
+  t.same(asked, ['甲', '乙'])
+  release()
+  await Promise.all(searches)
+})
 
 t.test(
   "on SQLite, the index's segments are merged in the background",
