@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm'
 import t from 'tap'
+import { sqliteEngine } from '../../dist/search/engines/sqlite.js'
 import { startRoom, upload } from '../files/support.js'
 import { freshSettings, onPostgres, startApp, until } from '../support/app.js'
 import { startServer } from '../support/process.js'
@@ -36,6 +37,24 @@ t.test("a deleted word is purged from the index's pages", { skip: onPostgres && 
   await ann.delete(`/api/messages/${message.id}`)
   await until(async () => !(await pagesHold()))
   t.equal(await entries(server, 'kept'), 100)
+
+  // An engine of the test's own, so that new segments arrive between a purge's steps.
+  const { db, lifecycle } = server.platform
+  let mergeNow
+  const engine = sqliteEngine({
+    db,
+    lifecycle: { stopping: lifecycle.stopping, every: (_ms, _what, work) => (mergeNow = work) },
+  })
+  const put = (entries) => db.write((tx) => engine.put(tx, entries))
+  const filler = Array.from({ length: 20_000 }, (_, n) => [1_000 + n, `a${n}`])
+  await put([[999, 'hunter2secret'], ...filler])
+  await db.write((tx) => engine.remove(tx, [999]))
+  t.ok(await pagesHold())
+  await db.write(engine.purge)
+  for (let key = 900; key < 908; key++) await put([[key, 'new']])
+  for (let checks = 0; checks < 2; checks++) await mergeNow()
+  t.notOk(await pagesHold(), 'also when new messages interrupt the rewriting')
+  t.same([await entries(server, 'kept'), await entries(server, 'new')], [100, 8])
 })
 
 t.test('a late card is found, until it is removed', async (t) => {

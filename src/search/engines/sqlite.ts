@@ -30,6 +30,16 @@ async function mergeSome(tx: Transaction): Promise<boolean> {
   return false
 }
 
+/** By one seek each: `distinct` would read a row for every page. */
+async function segmentIds(from: Reader): Promise<number[]> {
+  const rows = (await from.execute(sql`
+    with recursive ids(id) as (
+      select 0 union all
+      select (select min(segid) from search_index_idx where segid > id) from ids where id is not null)
+    select id from ids where id > 0`)) as { id: number }[]
+  return rows.map(({ id }) => id)
+}
+
 /** The indexed words that begin with `start`, by one seek each, or undefined where there are too many. */
 async function completions(from: Reader, start: string): Promise<string[] | undefined> {
   const end = `${start}\u{10ffff}`
@@ -82,13 +92,36 @@ async function phraseQuery(from: Reader, phrase: Phrase, paired: boolean): Promi
 
 export function sqliteEngine({ db, lifecycle }: Platform): Engine {
   let changed = false
+  /** The segments that an unfinished purge is rewriting. They all go when it ends. */
+  let purging: number[] = []
   // A step skips removed entries without counting them, so merging must also keep up with removals.
   lifecycle.every(mergeCheckMs, 'merging the search index', async () => {
     let more = changed
     changed = false
-    while (more && !lifecycle.stopping.aborted) more = await db.write(mergeSome)
+    while (more && !lifecycle.stopping.aborted) more = await db.write(step)
   })
   const mergeLater = (tx: Transaction): void => tx.afterCommit(() => (changed = true))
+
+  /** Whether the purge of `segments` is unfinished. */
+  async function trackPurge(tx: Transaction, segments: number[]): Promise<boolean> {
+    const present = await segmentIds(tx)
+    const unfinished = segments.length > 0 && segments.every((id) => present.includes(id))
+    tx.afterCommit(() => (purging = unfinished ? segments : []))
+    return unfinished
+  }
+
+  async function purge(tx: Transaction): Promise<void> {
+    const segments = await segmentIds(tx)
+    await trackPurge(tx, (await merge(tx, -pagesPerMerge)) ? segments : [])
+    mergeLater(tx)
+  }
+
+  async function step(tx: Transaction): Promise<boolean> {
+    const more = await mergeSome(tx)
+    // FTS5 sets a merge aside once there are as many new segments as it has inputs. A new purge takes them all in.
+    if (purging.length > 0 && (await trackPurge(tx, purging)) && !more) await purge(tx)
+    return more
+  }
 
   return {
     async put(tx, entries) {
@@ -132,9 +165,6 @@ export function sqliteEngine({ db, lifecycle }: Platform): Engine {
       )) as { rowid: number }[]
       return rows.map(({ rowid }) => rowid)
     },
-    async purge(tx) {
-      await merge(tx, -pagesPerMerge)
-      mergeLater(tx)
-    },
+    purge,
   }
 }
