@@ -10,8 +10,10 @@ export function toFrames(items: readonly ServerItem[]): Buffer[] {
   for (let at = 0, count = frameItems; at < items.length; ) {
     const some = items.slice(at, at + count)
     const text = JSON.stringify(some)
-    if (text.length > frameLength && some.length > 1) count = Math.floor((some.length * frameLength) / text.length) || 1
-    else {
+    if (text.length > frameLength && some.length > 1) {
+      // At least halved, or one item just over the limit would be serialised once for each item after it.
+      count = Math.floor(some.length * Math.min(frameLength / text.length, 0.5)) || 1
+    } else {
       frames.push(Buffer.from(text))
       at += some.length
     }

@@ -91,7 +91,6 @@ export async function createRealtime(platform: Platform, features: Features & { 
 
   async function admit(request: FastifyRequest, reply: FastifyReply): Promise<void> {
     limitConnections(request.ip)
-    if (lifecycle.stopping.aborted) throw new AppError('server_stopping', {}, 1)
     if (connections.size >= maxSockets) throw new AppError('too_many_sockets', { limit: maxSockets }, 5)
     admitted.set(request, { reply })
     try {
@@ -100,6 +99,8 @@ export async function createRealtime(platform: Platform, features: Features & { 
       // A stale or cross-site cookie is as good as none: the socket may still send a token.
       if (request.headers.authorization || !(error instanceof AppError)) throw error
     }
+    // After the wait: a socket that opened once the others had been closed would keep the server from stopping.
+    if (lifecycle.stopping.aborted) throw new AppError('server_stopping', {}, 1)
   }
 
   async function closeAll(): Promise<void> {

@@ -1,5 +1,8 @@
+import { once } from 'node:events'
 import t from 'tap'
-import { startApp, until } from '../support/app.js'
+import { WebSocket } from 'ws'
+import { toFrames } from '../../dist/realtime/frames.js'
+import { adminToken, startApp, until } from '../support/app.js'
 import { gatedSite } from '../support/gated-site.js'
 
 const server = await startApp(t, { LINKROOM_RATE_LIMIT: 'off' })
@@ -29,6 +32,18 @@ t.test('nothing of a sender is stored once their disabling is answered', async (
   t.equal(await head(), seq + 1, "Bob's message waited for the same card, and is the only new one")
 })
 
+t.test('frames keep every item in order, and a large item is serialised only a few times', async (t) => {
+  for (const length of [10, 262_000, 263_000, 900_000]) {
+    let times = 0
+    const large = { toJSON: () => ++times && 'x'.repeat(length) }
+    const small = Array.from({ length: 600 }, (_, n) => n)
+    const frames = toFrames([large, ...small]).map((bytes) => JSON.parse(bytes))
+    t.same(frames.flat().slice(1), small)
+    t.ok(frames.every((items) => items.length === 1 || JSON.stringify(items).length <= 256 * 1024))
+    t.ok(times <= 9, `${times} times`)
+  }
+})
+
 t.test('acks are made only as fast as their reader takes them', async (t) => {
   const [ann, bob] = [await server.user('Ann'), await server.user('Bob')]
   const room = await ann.room()
@@ -51,4 +66,22 @@ t.test('acks are made only as fast as their reader takes them', async (t) => {
     answers(socket).map(({ message }) => message.count),
     Array.from({ length: 2000 }, (_, index) => index + 1),
   )
+})
+
+t.test('a socket whose token is still being checked does not keep the server from stopping', async (t) => {
+  const { api, lifecycle } = server.platform
+  const identify = api.identify.bind(api)
+  let stopped
+  api.identify = async (request) => {
+    const actor = await identify(request)
+    await lifecycle.drain()
+    stopped = server.stop()
+    return actor
+  }
+  const ws = new WebSocket(`${server.url.replace('http', 'ws')}/ws`, {
+    headers: { authorization: `Bearer ${adminToken}` },
+  })
+  t.teardown(() => ws.terminate())
+  await t.rejects(once(ws, 'open'), /503/)
+  await stopped
 })
