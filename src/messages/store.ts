@@ -1,6 +1,6 @@
 import { systemUser } from '../accounts/index.js'
 import type { Tail } from '../events/index.js'
-import { bulkInserter, cached, query, type Transaction } from '../platform/database/index.js'
+import { bulkInserter, query, type Transaction } from '../platform/database/index.js'
 import { AppError } from '../platform/errors.js'
 import { newId } from '../platform/ids.js'
 import type { Link } from '../protocol/links.js'
@@ -41,7 +41,6 @@ interface OpenRoom {
 }
 
 const ordinals = (): Map<string, number> => new Map()
-const mayWrite = cached<unknown>()
 
 /** A message that has passed its checks. */
 interface Entry {
@@ -73,7 +72,7 @@ async function admit(
   const roomIds = new Set<string>()
   await tx.each(senders, async ([key, { actor, roomId }]) => {
     try {
-      await mayWrite(tx, key, (from) => context.rooms.access(from, actor, roomId, 'write'))
+      await context.rooms.access(tx, actor, roomId, 'write')
       roomIds.add(roomId)
     } catch (error) {
       if (!(error instanceof AppError)) throw error

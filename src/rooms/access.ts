@@ -80,8 +80,10 @@ const disabledPeer = query((orm) =>
     .where(and(ofUserInRoom(members), isNotNull(users.disabledAt))),
 )
 
+const cachedPeer = cached<Awaited<ReturnType<typeof disabledPeer.first>>>()
+
 export async function peerState(from: Reader, roomId: string, userId: string): Promise<RoomDetail['peerState']> {
-  const peer = await disabledPeer.first(from, { roomId, userId })
+  const peer = await cachedPeer(from, `${userId} ${roomId}`, (reader) => disabledPeer.first(reader, { roomId, userId }))
   return peer && (peer.erasedAt === null ? 'disabled' : 'erased')
 }
 

@@ -1,12 +1,9 @@
 import type { Actor } from '../platform/actor.js'
-import { cached } from '../platform/database/index.js'
 import { AppError } from '../platform/errors.js'
 import { limits } from '../protocol/limits.js'
 import type { Append, Appended } from '../protocol/streams.js'
 import { type Context, ownMessage, refuseUnfinished, requireStreamer } from './context.js'
 import type { OpenStream } from './open-streams.js'
-
-const mayWrite = cached<unknown>()
 
 export function createAppend(context: Context): (actor: Actor, id: string, append: Append) => Promise<Appended> {
   const { db, bus, rooms, open, saver } = context
@@ -31,7 +28,7 @@ export function createAppend(context: Context): (actor: Actor, id: string, appen
     requireStreamer(actor)
     if ((checkedAt.get(stream) ?? -1) < arrived) {
       const now = performance.now()
-      await mayWrite(db, `${actor.id} ${stream.roomId}`, (from) => rooms.access(from, actor, stream.roomId, 'write'))
+      await rooms.access(db, actor, stream.roomId, 'write')
       checkedAt.set(stream, now)
     }
     if (!open.byId.has(id)) return undefined

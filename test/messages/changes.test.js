@@ -105,5 +105,10 @@ t.test('unread counts follow sends, reads, edits and deletions, on every device'
 
   await ann.put(`/api/rooms/${room.id}/members/${cat.id}`)
   t.match(await entry(cat), { unreadCount: 0 }, 'what came before joining is not unread')
+  const read = (user) => user.call('PUT', `/api/rooms/${room.id}/read`, {})
+  const { seq: readSeq } = await bob.get(`/api/rooms/${room.id}/messages`)
+  for (const user of [bob, bob, cat])
+    t.strictSame((await read(user)).body, { readSeq, unreadCount: 0, mentionCount: 0 })
+  t.match(await entry(bob), { readSeq, unreadCount: 0, mentionCount: 0 })
   t.equal((await bob.get('/api/rooms')).rooms[0].id, room.id, 'the most recently active room is first')
 })
