@@ -48,6 +48,10 @@ t.test("a deleted word is purged from the index's pages", { skip: onPostgres && 
   const put = (entries) => db.write((tx) => engine.put(tx, entries))
   const filler = Array.from({ length: 20_000 }, (_, n) => [1_000 + n, `a${n}`])
   await put([[999, 'hunter2secret'], ...filler])
+  await db.write(engine.purge)
+  await mergeNow()
+  // Segments are now on two levels.
+  await put([[899, 'late']])
   await db.write((tx) => engine.remove(tx, [999]))
   t.ok(await pagesHold())
   await db.write(engine.purge)
