@@ -201,10 +201,11 @@ t.test('a hook has only so many large bodies read at once, and its small posts g
   const { url, path, post, messages } = await hookRoom(t)
   const body = JSON.stringify({ text: 'large', padding: ' '.repeat(20_000) })
   const stalled = Array.from({ length: 32 }, () => {
-    const call = request(url + path, { method: 'POST', agent: false, headers: { 'content-length': body.length } })
+    const headers = { 'content-length': body.length, expect: '100-continue' }
+    const call = request(url + path, { method: 'POST', agent: false, headers })
     return call.on('error', () => {})
   })
-  await Promise.all(stalled.map((call) => new Promise((written) => call.write('{', written))))
+  await Promise.all(stalled.map((call) => new Promise((received) => call.on('continue', received).write('{'))))
   await post({ text: 'small' })
   const waiting = post(body)
   await post({ text: 'small' })
