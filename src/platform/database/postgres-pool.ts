@@ -14,11 +14,13 @@ export interface Queryable {
 /**
  * Set by statement, since poolers refuse them as start-up parameters. Each wait is longer than the one that it depends
  * on, so that the party at fault is the one to give way: first a server that hangs in a transaction, which frees its
- * rooms. With `synchronous_commit` off, a crash would lose acknowledged messages.
+ * rooms. With `synchronous_commit` off, a crash would lose acknowledged messages. Every query is written to go by
+ * indexes, and a scan that was planned while a table was small would be kept as it grew.
  */
 const sessionSettings = `set idle_in_transaction_session_timeout = '5s';
   set lock_timeout = '8s';
   set statement_timeout = '10s';
+  set enable_seqscan = off; set enable_mergejoin = off; set enable_hashjoin = off; set jit = off;
   select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'`
 
 /** Not even the statement's time-out came back: the connection is dead, though nobody closed it. */
