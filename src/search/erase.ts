@@ -4,7 +4,7 @@ import { messages } from '../messages/tables.js'
 import { among, finder, query } from '../platform/database/index.js'
 import type { Platform } from '../platform/index.js'
 import { roomDeleted } from '../rooms/index.js'
-import type { Engine } from './engines/engine.js'
+import { type Engine, indexLock } from './engines/engine.js'
 import { searchCursors } from './tables.js'
 
 const checkMs = 1_000
@@ -52,6 +52,7 @@ export function erasure({ db, bus, lifecycle }: Platform, events: EventLog, engi
   return {
     async erase(tx, messageIds) {
       const keys = (await keysOf(tx, { ids: JSON.stringify(messageIds) })).map(({ key }) => key)
+      await tx.lock(indexLock)
       await engine.remove(tx, keys)
       tx.afterCommit(noteStale)
     },

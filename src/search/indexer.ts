@@ -5,6 +5,7 @@ import { param, query, type Transaction } from '../platform/database/index.js'
 import { AppError } from '../platform/errors.js'
 import type { Platform } from '../platform/index.js'
 import { rooms } from '../rooms/tables.js'
+import { indexLock } from './engines/engine.js'
 import { messageCost, type Positions } from './slice.js'
 import { searchCursors } from './tables.js'
 
@@ -16,8 +17,6 @@ const roomsPerSlice = 100
 /** In characters: a few milliseconds of work. */
 const sliceBudget = 100_000
 const maxSliceBudget = 4 * sliceBudget
-/** A slice can fill a turn of the event loop, so no other write shares that turn. */
-const wholeGroup = { owner: 'search', bytes: Number.POSITIVE_INFINITY }
 
 const positionsAfter = query((orm) =>
   orm
@@ -97,13 +96,7 @@ export class Indexer {
     // Slices take turns with commits of sends, so under load a slice must do more than such a commit adds.
     const budget = Math.min(sliceBudget + 2 * this.arrived, maxSliceBudget)
     this.arrived = 0
-    // Holding the rooms keeps another server from deleting a message between its being read and being indexed.
-    const reached = await this.platform.db.writeBatched(
-      async (tx) => [await this.indexSlice(tx, targets, budget)],
-      null,
-      [...targets.keys()],
-      wholeGroup,
-    )
+    const reached = await this.platform.db.writeAside((tx) => this.indexSlice(tx, targets, budget), indexLock)
     for (const [roomId, seq] of reached) {
       const newest = this.behind.get(roomId) ?? 0
       this.behind.delete(roomId)

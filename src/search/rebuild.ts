@@ -5,6 +5,7 @@ import { splitBySize } from '../platform/batches.js'
 import { param, query, statement, updater } from '../platform/database/index.js'
 import type { Platform } from '../platform/index.js'
 import { documentBytes, rowsByKeys } from './documents.js'
+import { indexLock } from './engines/engine.js'
 import { type IndexParts, pageBytes, readEntries } from './slice.js'
 import { searchRebuild } from './tables.js'
 
@@ -16,7 +17,7 @@ const advance = updater(searchRebuild, ['before'], gt(searchRebuild.before, para
 const finish = statement((orm) => orm.delete(searchRebuild))
 const messagesBelow = query((orm) =>
   orm
-    .select({ key: messages.key, roomId: messages.roomId, size: documentBytes })
+    .select({ key: messages.key, size: documentBytes })
     .from(messages)
     .where(lt(messages.key, param('before')))
     .orderBy(desc(messages.key))
@@ -33,13 +34,10 @@ export function rebuildIndex({ db, lifecycle, log }: Platform, { engine, service
         return log.info('the search index has been rebuilt')
       }
       const keys = batch.map(({ key }) => key)
-      await db.write(
-        async (tx) => {
-          await engine.put(tx, await readEntries(service, tx, await rowsByKeys(tx, { keys: JSON.stringify(keys) })))
-          await advance(tx, { before: Math.min(...keys) })
-        },
-        batch.map(({ roomId }) => roomId),
-      )
+      await db.writeAside(async (tx) => {
+        await engine.put(tx, await readEntries(service, tx, await rowsByKeys(tx, { keys: JSON.stringify(keys) })))
+        await advance(tx, { before: Math.min(...keys) })
+      }, indexLock)
       await sleep(restMs)
     }
   }

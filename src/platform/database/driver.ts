@@ -50,6 +50,8 @@ export interface Driver {
   /** Sees only what is committed. */
   reader(): Connection
   writer: Connection
+  /** The same database with a second writing connection, where it can have one. */
+  aside?: Driver
   /** Whether, at this instant, `writer` sees just what `reader` does. */
   writerIdle?(): boolean
   snapshot<T>(read: (connection: Connection) => Promise<T>): Promise<T>

@@ -19,11 +19,13 @@ const everything = ['global']
 /** Reads see only what is committed. Every change goes through `write`. */
 export class Database extends Session {
   private readonly writer: Writer
+  private readonly asideWriter: Writer
   private readonly onWriter = new Session(this.driver, () => this.driver.writer)
 
   constructor(driver: Driver, log: Logger) {
     super(driver, driver.reader)
     this.writer = new Writer(driver, log)
+    this.asideWriter = driver.aside ? new Writer(driver.aside, log) : this.writer
   }
 
   /** Each commit empties the page cache of every SQLite connection but the writer's. */
@@ -54,6 +56,12 @@ export class Database extends Session {
     share: Queued,
   ): Promise<Result> {
     return this.writer.write(work, item, locks, share)
+  }
+
+  /** Like `write`, for a long step of background work. It has a commit to itself, and on PostgreSQL a connection. */
+  writeAside<T>(work: (tx: Transaction) => Promise<T>, locks: readonly string[]): Promise<T> {
+    const wholeGroup = { owner: 'background', bytes: Number.POSITIVE_INFINITY }
+    return this.asideWriter.write(runAlone, work, locks, wholeGroup) as Promise<T>
   }
 
   /** Runs several reads on one state of the database. */
@@ -89,7 +97,7 @@ export class Database extends Session {
   }
 
   async close(): Promise<void> {
-    await this.writer.idle()
+    await Promise.all([this.writer.idle(), this.asideWriter.idle()])
     await this.driver.close()
   }
 }

@@ -9,7 +9,7 @@ import { isDeadlock, outage } from './postgres-errors.js'
 import { type Lease, Pool, type Queryable } from './postgres-pool.js'
 import { migratePostgres } from './postgres-setup.js'
 
-const readerConnections = 10
+const readerConnections = 9
 
 const dialect: Dialect = {
   name: 'postgres',
@@ -20,12 +20,39 @@ const dialect: Dialect = {
 export async function openPostgres(connectionString: string, log: Logger): Promise<Driver> {
   await migratePostgres(connectionString)
   const readers = new Pool(connectionString, readerConnections)
-  // A pool of its own, so that a crowd of readers never keeps a commit waiting.
+  // Pools of their own, so that a crowd of readers never keeps a commit waiting.
   const writers = new Pool(connectionString, 1, { pipeline: true })
+  const asideWriters = new Pool(connectionString, 1, { pipeline: true })
   const channel = new PostgresChannel(connectionString, log)
   const snapshots = new WeakMap<Lease, Connection>()
 
   const reader = connect(readers)
+  const shared: Omit<Driver, keyof Writing> = {
+    dialect,
+    channel,
+    reader: () => reader,
+    async snapshot(read) {
+      const lease = await readers.lease()
+      try {
+        await lease.query('begin isolation level repeatable read read only')
+        if (!snapshots.has(lease)) snapshots.set(lease, connect(lease))
+        return await read(snapshots.get(lease) as Connection)
+      } finally {
+        await lease.finish('rollback').catch(() => {})
+      }
+    },
+    shouldRerun: isDeadlock,
+    outage,
+    async close() {
+      await Promise.all([channel.close(), readers.close(), writers.close(), asideWriters.close()])
+    },
+  }
+  return { ...shared, ...writingOn(writers), aside: { ...shared, ...writingOn(asideWriters) } }
+}
+
+type Writing = Pick<Driver, 'writer' | 'begin' | 'lock' | 'commit' | 'rollback'>
+
+function writingOn(writers: Pool): Writing {
   let writing: Lease | undefined
   const cache = new QueryCache()
   const writer: Queryable = {
@@ -41,20 +68,7 @@ export async function openPostgres(connectionString: string, log: Logger): Promi
     await lease?.finish(command)
   }
   return {
-    dialect,
-    channel,
-    reader: () => reader,
     writer: { ...connect(writer), cache },
-    async snapshot(read) {
-      const lease = await readers.lease()
-      try {
-        await lease.query('begin isolation level repeatable read read only')
-        if (!snapshots.has(lease)) snapshots.set(lease, connect(lease))
-        return await read(snapshots.get(lease) as Connection)
-      } finally {
-        await lease.finish('rollback').catch(() => {})
-      }
-    },
     async begin() {
       cache.invalidate(anyTable)
       writing = await writers.lease()
@@ -73,11 +87,6 @@ export async function openPostgres(connectionString: string, log: Logger): Promi
     },
     commit: () => end('commit'),
     rollback: () => end('rollback').catch(() => {}),
-    shouldRerun: isDeadlock,
-    outage,
-    async close() {
-      await Promise.all([channel.close(), readers.close(), writers.close()])
-    },
   }
 }
 

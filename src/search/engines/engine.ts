@@ -1,5 +1,8 @@
 import type { Database, Reader, Transaction } from '../../platform/database/index.js'
 
+/** Held to change the index, so that a message cannot be deleted between its being read and being indexed. */
+export const indexLock = ['search index']
+
 /** A message's key, and its tokens in the form that `tokenText` gives. */
 export type Entry = [key: number, words: string]
 

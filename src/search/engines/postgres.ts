@@ -14,10 +14,15 @@ const keysPerStep = 2_000
  * The last lexeme is the last token's.
  */
 function lexemes(tokens: string[]): string[] {
-  return tokens.flatMap((token, at) => {
-    const before = tokens[at - 1]
-    return before && standsAlone(before) && standsAlone(token) ? [before + token, token] : cut(token, lexemeLength)
-  })
+  const found: string[] = []
+  let before = ''
+  for (const token of tokens) {
+    const alone = standsAlone(token)
+    if (alone && before) found.push(before + token)
+    found.push(token.length > lexemeLength ? cut(token, lexemeLength) : token)
+    before = alone ? token : ''
+  }
+  return found
 }
 
 function phraseQuery({ tokens, prefix }: Phrase): string {
@@ -27,10 +32,12 @@ function phraseQuery({ tokens, prefix }: Phrase): string {
 
 export const postgresEngine: Engine = {
   async put(tx, entries) {
-    const rows = entries.map(([key, words]) => ({ key, words: [...new Set(lexemes(splitTokens(words)))] }))
+    const keys = `{${entries.map(([key]) => key)}}`
+    const lines = entries.map(([, words]) => lexemes(splitTokens(words)).join(' ')).join('\n')
     await tx.execute(sql`
       insert into search_index
-      select key, array_to_tsvector(words) from json_to_recordset(${JSON.stringify(rows)}) as entry(key bigint, words text[])
+      select key, array_to_tsvector(string_to_array(line, ' '))
+      from unnest(${keys}::bigint[], string_to_array(${lines}, chr(10))) as entry(key, line)
       on conflict (key) do update set words = excluded.words`)
   },
   async remove(tx, keys) {
