@@ -3,7 +3,7 @@ import pLimit from 'p-limit'
 import { AppError } from '../platform/errors.js'
 
 /** log2 N, r and p: one of OWASP's settings, at 32 MiB a hash. Each hash keeps its own, so these can be raised. */
-const cost = [15, 8, 3]
+export const cost = [15, 8, 3]
 
 // Node's four worker threads also serve files and DNS, so hashes get two.
 const inTurn = pLimit(2)

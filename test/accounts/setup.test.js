@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
-import { freshSettings, onPostgres, startApp, until } from '../support/app.js'
+import { cost } from '../../dist/accounts/password-hash.js'
+import { freshSettings, onPostgres, realHashCost, startApp, until } from '../support/app.js'
 import { startServer } from '../support/process.js'
 import { invited, outcome, password, signIn } from './people.js'
 
@@ -63,7 +64,8 @@ t.test('no secret is stored or logged as it was given', { skip: onPostgres && 'r
   const dir = server.settings.LINKROOM_DATA_DIR
   const files = readdirSync(dir, { withFileTypes: true }).filter((entry) => entry.isFile())
   const stored = files.map(({ name }) => readFileSync(join(dir, name), 'utf8')).join() + JSON.stringify(server.logs)
-  t.ok(stored.includes('scrypt$15$8$3$'))
+  t.ok(stored.includes(`scrypt$${cost.join('$')}$`))
+  t.same(realHashCost, [15, 8, 3])
   t.same(
     secrets.filter((secret) => stored.includes(secret)),
     [],

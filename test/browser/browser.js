@@ -47,29 +47,18 @@ export async function newPage(t, browser, options) {
   return page
 }
 
-/** A new person, as a caller of the API. */
+/** A new person who can sign in, as a caller of the API with a `username`. */
 export async function person(app, name, { admin = false } = {}) {
   const made = await app.admin.post('/api/users', { name, kind: 'person', admin })
-  return { ...made, ...app.as(made.token) }
-}
-
-/** A new person with a `username` and a password. Each hash takes a fifth of a second, so most tests do without. */
-export async function passwordHolder(app, name, options) {
-  const caller = { ...(await person(app, name, options)), username: name.replaceAll(' ', '-').toLowerCase() }
+  const caller = { ...made, ...app.as(made.token), username: name.replaceAll(' ', '-').toLowerCase() }
   await caller.put('/api/me/password', { username: caller.username, password })
   return caller
 }
 
-/** Signs someone in without the form, by their password or else their token, and opens `path`, such as `/rooms/ID`. */
-export async function openAs(page, app, { username, token }, path = '/') {
-  if (username) {
-    await page.request.post(`${app.url}/api/session`, {
-      data: { username, password, cookie: true },
-      failOnStatusCode: true,
-    })
-  } else {
-    await page.context().addCookies([{ name: 'linkroom_session', value: token, url: app.url, httpOnly: true }])
-  }
+/** Signs a `person` in without the form, and opens `path`, such as `/rooms/ID`. */
+export async function openAs(page, app, { username }, path = '/') {
+  const answer = await page.request.post(`${app.url}/api/session`, { data: { username, password, cookie: true } })
+  if (!answer.ok()) throw new Error(`Signing in gave ${answer.status()}`)
   await page.goto(`${app.url}/#${path}`)
   return page
 }

@@ -14,7 +14,7 @@ import {
   newPage,
   openAs,
   password,
-  passwordHolder,
+  person,
   phone,
   row,
   shown,
@@ -69,7 +69,7 @@ t.test('first run: the printed link makes the administrator, who invites someone
 const app = await startApp(t)
 
 t.test("a mirrored card's link lands on its message, through sign-in, on a phone", async (t) => {
-  const reader = await passwordHolder(app, 'Reader')
+  const reader = await person(app, 'Reader')
   const bot = await app.user('Bot', 'bot')
   const room = await bot.room([reader])
   const sent = await Promise.all(Array.from({ length: 200 }, (_, n) => bot.send(room, `Message ${n}.`)))
@@ -89,7 +89,7 @@ t.test("a mirrored card's link lands on its message, through sign-in, on a phone
 })
 
 t.test('settings: name, theme, tokens, password and language', async (t) => {
-  const user = await passwordHolder(app, 'Tester')
+  const user = await person(app, 'Tester')
   const page = await openAs(await newPage(t, browser, { colorScheme: 'dark' }), app, user, '/settings')
   const other = await openAs(await newPage(t, browser), app, user)
   await submit(page, 'Save', { 'Display name': '测试员' })
@@ -155,7 +155,7 @@ t.test('it works under a path prefix', async (t) => {
   const inner = await startApp(t, { LINKROOM_PUBLIC_URL: url })
   const site = await startSite()
   t.teardown(site.close)
-  const user = await passwordHolder(inner, 'Operator', { admin: true })
+  const user = await person(inner, 'Operator', { admin: true })
   await user.room()
   const page = await openAs(await newPage(t, browser), { url }, user)
   await write(page, `${site.url}/fast`)

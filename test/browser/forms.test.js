@@ -1,18 +1,6 @@
 import t from 'tap'
 import { startApp, until } from '../support/app.js'
-import {
-  button,
-  choose,
-  gone,
-  newPage,
-  openAs,
-  passwordHolder,
-  person,
-  phone,
-  shown,
-  startBrowser,
-  submit,
-} from './browser.js'
+import { button, choose, gone, newPage, openAs, person, phone, shown, startBrowser, submit } from './browser.js'
 
 const browser = await startBrowser(t)
 const app = await startApp(t)
@@ -28,7 +16,7 @@ async function onRow(text, item) {
 }
 
 t.test("a stale form undoes nobody else's change", async (t) => {
-  const deputy = await passwordHolder(app, 'Deputy', { admin: true })
+  const deputy = await person(app, 'Deputy', { admin: true })
   await visit('/admin/people')
   await onRow('@deputy', 'Edit')
   await shown(t, dialog.getByLabel('Administrator'))

@@ -4,20 +4,7 @@ import t from 'tap'
 import { pushSettings, rowsOf, startPushService } from '../push/support.js'
 import { tempDir, until } from '../support/app.js'
 import { answer } from '../support/site.js'
-import {
-  button,
-  composer,
-  findProgram,
-  gone,
-  newPage,
-  openAs,
-  passwordHolder,
-  person,
-  phone,
-  row,
-  shown,
-  write,
-} from './browser.js'
+import { button, composer, findProgram, gone, newPage, openAs, person, phone, row, shown, write } from './browser.js'
 import { startScene } from './scene.js'
 
 // The headless shell refuses to show notifications.
@@ -83,7 +70,6 @@ t.test('push is switched on, shows messages, opens them, and ends with the sessi
   const { publicKey } = await owner.get('/api/push')
   let device
   const { page, user, room, other, proxy } = await enter(t, {
-    account: passwordHolder,
     async prepare({ page }) {
       device = await connectBrowser(page, publicKey)
     },

@@ -1,23 +1,12 @@
 import t from 'tap'
 import { startApp, until } from '../support/app.js'
 import { picture } from '../support/site.js'
-import {
-  button,
-  choose,
-  composer,
-  gone,
-  newPage,
-  openAs,
-  passwordHolder,
-  shown,
-  startBrowser,
-  submit,
-} from './browser.js'
+import { button, choose, composer, gone, newPage, openAs, person, shown, startBrowser, submit } from './browser.js'
 
 const browser = await startBrowser(t)
 const app = await startApp(t)
-const [admin, ada] = [await passwordHolder(app, 'Chief', { admin: true }), await passwordHolder(app, 'Ada')]
-const twins = [await passwordHolder(app, 'wei.a'), await passwordHolder(app, 'wei.b')]
+const [admin, ada] = [await person(app, 'Chief', { admin: true }), await person(app, 'Ada')]
+const twins = [await person(app, 'wei.a'), await person(app, 'wei.b')]
 for (const twin of twins) await twin.patch('/api/me', { name: 'Wang Wei' })
 const chief = await openAs(await newPage(t, browser), app, admin)
 const page = await openAs(await newPage(t, browser), app, ada)
@@ -67,7 +56,7 @@ t.test('namesakes are told apart in the room list, the mention list and a task',
 })
 
 t.test('owners are warned, asked, and can act on one another', async (t) => {
-  const [bo, drifter] = [await passwordHolder(app, 'Bo'), await app.user('Drifter')]
+  const [bo, drifter] = [await person(app, 'Bo'), await app.user('Drifter')]
   const room = await ada.room([bo], { name: 'Shared' })
   await openPanel(room)
   await button(panel, 'Leave room').click()

@@ -10,8 +10,8 @@ export async function startScene(t, settings) {
   let people = 0
 
   /** A new member in a new room. The page reaches the server through a proxy, so `down()` puts it offline. */
-  async function enter(t, { device, prepare, account = person } = {}) {
-    const user = await account(app, `Member ${++people}`)
+  async function enter(t, { device, prepare } = {}) {
+    const user = await person(app, `Member ${++people}`)
     const other = await owner.room([user], { name: 'Other' })
     const room = await owner.room([user], { name: 'Main' })
     const proxy = await startProxy(t, app.url)

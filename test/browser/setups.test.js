@@ -7,7 +7,7 @@ import { freshSettings, startApp, until } from '../support/app.js'
 import { needsNginx, startNginx } from '../support/nginx.js'
 import { freePorts } from '../support/ports.js'
 import { picture, startSite } from '../support/site.js'
-import { composer, findProgram, newPage, password, passwordHolder, startBrowser, submit, write } from './browser.js'
+import { composer, findProgram, newPage, password, person, startBrowser, submit, write } from './browser.js'
 
 const site = await startSite()
 t.teardown(site.close)
@@ -75,7 +75,7 @@ async function inFirefox(t) {
 
 /** One person uses the web client at `url`, and another the API of `server`. */
 async function mainFlows(t, driver, url, server) {
-  const [ann, bo] = [await passwordHolder(server, 'Ann'), await server.user('Bo')]
+  const [ann, bo] = [await person(server, 'Ann'), await server.user('Bo')]
   const room = await ann.room([bo])
   const holds = ([selector, text]) =>
     [...document.querySelectorAll(selector)].some((each) => each.textContent.includes(text))

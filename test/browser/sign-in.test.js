@@ -2,19 +2,7 @@ import t from 'tap'
 import { platforms, withBridges } from '../bridge/support.js'
 import { signIn, startWithProvider } from '../sign-in/support.js'
 import { until } from '../support/app.js'
-import {
-  button,
-  gone,
-  newPage,
-  openAs,
-  password,
-  passwordHolder,
-  phone,
-  row,
-  shown,
-  startBrowser,
-  submit,
-} from './browser.js'
+import { button, gone, newPage, openAs, password, person, phone, row, shown, startBrowser, submit } from './browser.js'
 
 const browser = await startBrowser(t)
 const link = (page, name) => page.getByRole('link', { name, exact: true })
@@ -42,7 +30,7 @@ t.test('a refusal is shown in either language, and the next try ends on the page
 })
 
 t.test('Settings links an account, and says why when it cannot', async (t) => {
-  const page = await openAs(await newPage(t, browser), app, await passwordHolder(app, 'Cy'), '/settings')
+  const page = await openAs(await newPage(t, browser), app, await person(app, 'Cy'), '/settings')
   provider.visitor = staff('bo')
   await button(page, 'Link').first().click()
   await shown(t, page.getByText('That account already signs in as "bo"'))
@@ -88,7 +76,7 @@ t.test("a newcomer from a DingTalk card joins a public room, and is at the card'
 })
 
 t.test('with passwords off, an invitation goes through the provider, and an administrator has a way in', async (t) => {
-  const boss = await passwordHolder(app, 'Boss', { admin: true })
+  const boss = await person(app, 'Boss', { admin: true })
   const { url } = await boss.post('/api/invitations', { roomIds: [(await boss.room([], { name: 'Welcome' })).id] })
   await app.restart({ LINKROOM_PASSWORDS: 'off' })
   const page = await newPage(t, browser, phone)

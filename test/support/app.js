@@ -4,12 +4,16 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import pg from 'pg'
+import { cost } from '../../dist/accounts/password-hash.js'
 import { settingsOf } from '../../dist/cli/environment.js'
 import { listen } from '../../dist/cli/listen.js'
 import { createLogger } from '../../dist/platform/log.js'
 import { adminToken, api } from './api.js'
 
 export { adminToken }
+
+/** What a server that is its own process spends on a password. Those in this process hash 400 times faster. */
+export const realHashCost = cost.splice(0, 3, 8, 8, 1)
 
 /** Whether the tests run on PostgreSQL, each in a database of its own. */
 export const onPostgres = Boolean(process.env.TEST_DATABASE_URL)
@@ -48,15 +52,14 @@ export async function tempDatabase(t, serverUrl = process.env.TEST_DATABASE_URL,
 }
 
 /** The settings of a new, empty installation. */
-export async function freshSettings(t, settings = {}) {
-  const needsDatabase = onPostgres && !('LINKROOM_DATABASE_URL' in settings)
-  const { TEST_DATABASE_URL: server, TEST_DATABASE_TEMPLATE: migrated } = process.env
+export async function freshSettings(t, settings = {}, template = undefined) {
   return {
     LINKROOM_PORT: '0',
     LINKROOM_DATA_DIR: settings.LINKROOM_DATA_DIR ?? tempDir(t),
     LINKROOM_ADMIN_TOKEN: adminToken,
     LINKROOM_PREVIEW_ALLOW: '127.0.0.1',
-    ...(needsDatabase && { LINKROOM_DATABASE_URL: await tempDatabase(t, server, migrated) }),
+    ...(onPostgres &&
+      !('LINKROOM_DATABASE_URL' in settings) && { LINKROOM_DATABASE_URL: await tempDatabase(t, undefined, template) }),
     ...settings,
   }
 }
@@ -66,7 +69,7 @@ export async function freshSettings(t, settings = {}) {
  * `logs` holds its parsed log lines. `restart(changes)` gives a new one on the same data and port.
  */
 export async function startApp(t, given = {}) {
-  const settings = await freshSettings(t, given)
+  const settings = await freshSettings(t, given, process.env.TEST_DATABASE_TEMPLATE)
   const logs = []
   const log = await createLogger(settingsOf(settings).logLevel ?? 'info', {
     write(line) {
