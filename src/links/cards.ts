@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache'
+import pTimeout from 'p-timeout'
 import { Counter } from 'prom-client'
 import type { Platform } from '../platform/index.js'
 import { limits } from '../protocol/limits.js'
@@ -60,7 +61,7 @@ export class Cards {
     // Even then, the cache and the rules answer at once, and the fetch goes on as the breaker's trial.
     const isOpen = useBreaker && this.breaker.isOpen(provider.scope + target.url.host)
     const entry = this.entryOf(target, provider)
-    const outcome = await (isOpen ? within(1, entry) : entry)
+    const outcome = await (isOpen ? pTimeout(entry, { milliseconds: 1, message: false }) : entry)
     // A fetch that a stop cut short is left for the next start to settle.
     const cutShort = outcome?.failure?.reason === 'timeout' && this.platform.lifecycle.stopping.aborted
     if (!outcome || cutShort) return { preview: null, status: 'pending' }
@@ -102,20 +103,12 @@ export class Cards {
       return outcome
     })
     const miss = setTimeout(() => this.breaker.missed(host, started), cutOffMs - 1)
-    const inTime = await within(partialAtMs, whole)
+    const inTime = await pTimeout(whole, { milliseconds: partialAtMs, message: false })
     const partial = inTime ? undefined : unfurling.soFar?.()
     const entry = partial ? { ...partial, whole } : await whole
     clearTimeout(miss)
     return entry
   }
-}
-
-/** Undefined if `work` takes longer. `pTimeout` would capture a stack trace for every card. */
-export function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(resolve, ms, undefined)
-    void work.then(resolve, reject).then(() => clearTimeout(timer))
-  })
 }
 
 /** Without the scheme, which is only a guess for a bare domain. */

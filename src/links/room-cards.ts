@@ -1,6 +1,7 @@
+import pTimeout from 'p-timeout'
 import type { Platform } from '../platform/index.js'
 import type { SourceTrial } from '../protocol/preview-sources.js'
-import { type Cards, cutOffMs, within } from './cards.js'
+import { type Cards, cutOffMs } from './cards.js'
 import type { Images } from './images/index.js'
 import type { Provider } from './provider.js'
 import type { Sources } from './sources/registry.js'
@@ -34,7 +35,7 @@ export class RoomCards {
   async inTime(typed: string, sharing: Sharing | undefined, useBreaker: boolean): Promise<Card> {
     const { cards } = this.parts
     const asking = this.ask(typed, sharing, (target, provider) => cards.soon(target, provider, useBreaker))
-    const card = await within(cutOffMs, asking)
+    const card = await pTimeout(asking, { milliseconds: cutOffMs, message: false })
     if (card && card.status !== 'pending') return card
     return { preview: null, status: this.platform.settings.latePreviews ? 'pending' : 'timeout' }
   }
