@@ -1,6 +1,6 @@
-import { and, eq, isNull } from 'drizzle-orm'
+import { eq, isNull } from 'drizzle-orm'
 import { type Actor, userRef } from '../platform/actor.js'
-import { cached, param, query } from '../platform/database/index.js'
+import { among, cached, param, query, selector } from '../platform/database/index.js'
 import { AppError } from '../platform/errors.js'
 import { hashSecret } from '../platform/ids.js'
 import { type Context, toActor } from './context.js'
@@ -24,15 +24,13 @@ const holderByHash = query((orm) =>
     .innerJoin(users, eq(users.id, tokens.userId))
     .where(eq(tokens.hash, param('hash'))),
 )
-const enabledUsers = query((orm, dialect) =>
-  orm
-    .select({ ...refColumns, admin: users.admin, sub: users.sub })
-    .from(users)
-    .where(and(dialect.among(users.id, 'ids'), isNull(users.disabledAt))),
+const enabledUsers = selector(
+  { ...refColumns, admin: users.admin, sub: users.sub },
+  users,
+  among(users.id, 'ids'),
+  isNull(users.disabledAt),
 )
-const expiries = query((orm, dialect) =>
-  orm.select({ id: tokens.id, expiresAt: tokens.expiresAt }).from(tokens).where(dialect.among(tokens.id, 'ids')),
-)
+const expiries = selector({ id: tokens.id, expiresAt: tokens.expiresAt }, tokens, among(tokens.id, 'ids'))
 
 type Holder = Awaited<ReturnType<typeof holderByHash.first>>
 

@@ -1,4 +1,5 @@
-import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto'
+import { randomBytes, type ScryptOptions, scrypt, timingSafeEqual } from 'node:crypto'
+import { promisify } from 'node:util'
 import pLimit from 'p-limit'
 import { AppError } from '../platform/errors.js'
 
@@ -8,6 +9,7 @@ export const cost = [15, 8, 3]
 // Node's four worker threads also serve files and DNS, so hashes get two.
 const inTurn = pLimit(2)
 const maxWaiting = 100
+const scryptAsync = promisify<string, string, number, ScryptOptions, Buffer>(scrypt)
 
 export function refuseIfBusy(): void {
   if (inTurn.pendingCount >= maxWaiting) {
@@ -18,15 +20,8 @@ export function refuseIfBusy(): void {
 function derive(password: string, salt: string, [logN = 0, r = 0, p]: number[]): Promise<Buffer> {
   refuseIfBusy()
   const N = 2 ** logN
-  return inTurn(
-    () =>
-      new Promise<Buffer>((resolve, reject) => {
-        // The same keys give different code points on different devices and input methods.
-        scrypt(password.normalize('NFKC'), salt, 32, { N, r, p, maxmem: 256 * N * r }, (error, key) =>
-          error ? reject(error) : resolve(key),
-        )
-      }),
-  )
+  // The same keys give different code points on different devices and input methods.
+  return inTurn(() => scryptAsync(password.normalize('NFKC'), salt, 32, { N, r, p, maxmem: 256 * N * r }))
 }
 
 export async function hashPassword(password: string): Promise<string> {

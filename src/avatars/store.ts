@@ -3,7 +3,7 @@ import { eq } from 'drizzle-orm'
 import { requireAccount, saveUser } from '../accounts/index.js'
 import { userRef } from '../platform/actor.js'
 import type { Bus } from '../platform/bus.js'
-import { deleter, finder, inserter, param, query, type Transaction } from '../platform/database/index.js'
+import { deleter, finder, inserter, param, selector, type Transaction } from '../platform/database/index.js'
 import { AppError } from '../platform/errors.js'
 import { makeThumbnail } from '../platform/thumbnail.js'
 import type { UserRef } from '../protocol/common.js'
@@ -16,9 +16,7 @@ const side = 256
 const ofUser = eq(avatars.userId, param('userId'))
 const insertAvatar = inserter(avatars)
 export const deleteAvatar = deleter(avatars, ofUser)
-export const lastClaim = query((orm) =>
-  orm.select({ claimHash: avatars.claimHash, claimedAt: avatars.claimedAt }).from(avatars).where(ofUser),
-)
+export const lastClaim = selector({ claimHash: avatars.claimHash, claimedAt: avatars.claimedAt }, avatars, ofUser)
 export const avatarByName = finder(avatars, 'name')
 
 export const noPicture: Picture = { name: null, contentType: null, bytes: null }

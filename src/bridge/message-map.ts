@@ -1,4 +1,4 @@
-import { and, eq, isNull, lt } from 'drizzle-orm'
+import { eq, isNull, lt } from 'drizzle-orm'
 import { guestById } from '../accounts/index.js'
 import type { InboundMessage } from '../chat-platforms/bridge.js'
 import type { Extension, Origin, Sending } from '../messages/index.js'
@@ -9,8 +9,8 @@ import {
   finder,
   inserter,
   param,
-  query,
   type Reader,
+  selector,
   type Transaction,
   updater,
 } from '../platform/database/index.js'
@@ -29,11 +29,11 @@ export const findInbound = finder(table, 'roomId', 'externalId')
 const rowsOf = finder(table, among(table.messageId, 'ids'))
 const expire = updater(table, { expiresAt: param('at') }, among(table.messageId, 'ids'))
 export const deleteExpiredInbound = deleter(table, lt(table.expiresAt, param('now')))
-const shownBy = query((orm) =>
-  orm
-    .select({ messageId: sentCards.messageId })
-    .from(sentCards)
-    .where(and(eq(sentCards.cardId, param('externalId')), isNull(sentCards.payloadId))),
+const shownBy = selector(
+  { messageId: sentCards.messageId },
+  sentCards,
+  eq(sentCards.cardId, param('externalId')),
+  isNull(sentCards.payloadId),
 )
 
 /** Records that a message is never to enter the room. It resolves to 0 if the message is known already. */

@@ -1,5 +1,5 @@
 import { eq, sql } from 'drizzle-orm'
-import { param, query, type Reader } from '../platform/database/index.js'
+import { param, type Reader, selector } from '../platform/database/index.js'
 import { diskSpace } from '../platform/disk-space.js'
 import { AppError } from '../platform/errors.js'
 import type { Settings } from '../platform/settings.js'
@@ -7,11 +7,10 @@ import { files } from './tables.js'
 
 const mebibyte = 1024 * 1024
 
-const usedBy = query((orm) =>
-  orm
-    .select({ bytes: sql`coalesce(sum(${files.size}), 0)`.mapWith(Number) })
-    .from(files)
-    .where(eq(files.uploaderId, param('userId'))),
+const usedBy = selector(
+  { bytes: sql`coalesce(sum(${files.size}), 0)`.mapWith(Number) },
+  files,
+  eq(files.uploaderId, param('userId')),
 )
 
 /** The name under which servers take turns to add to a user's uploads. */

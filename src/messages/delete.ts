@@ -1,7 +1,7 @@
-import { and, eq, gt, isNull, lte } from 'drizzle-orm'
+import { eq, gt, isNull, lte } from 'drizzle-orm'
 import type { Actor } from '../platform/actor.js'
 import { splitBySize } from '../platform/batches.js'
-import { among, deleter, param, query, type Transaction, updater } from '../platform/database/index.js'
+import { among, deleter, param, query, selector, type Transaction, updater } from '../platform/database/index.js'
 import { nextTurn } from '../platform/turns.js'
 import type { Message } from '../protocol/messages.js'
 import { auditModeration, changeMessage, requireSenderOrModerator } from './change.js'
@@ -19,18 +19,13 @@ const emptied = { text: '', links: null, details: null, awaitsCards: null, pinne
 
 const emptyRows = updater(messages, { ...emptied, deletedAt: param('now') }, among(messages.id, 'ids'))
 const deleteReactions = deleter(reactions, among(reactions.messageId, 'ids'))
-const sentBy = query((orm) =>
-  orm
-    .select(refColumns)
-    .from(messages)
-    .where(
-      and(
-        gt(messages.key, param('after')),
-        lte(messages.key, param('upTo')),
-        eq(messages.senderId, param('userId')),
-        isNull(messages.deletedAt),
-      ),
-    ),
+const sentBy = selector(
+  refColumns,
+  messages,
+  gt(messages.key, param('after')),
+  lte(messages.key, param('upTo')),
+  eq(messages.senderId, param('userId')),
+  isNull(messages.deletedAt),
 )
 const reactionsBy = query((orm) =>
   orm

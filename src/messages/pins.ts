@@ -1,6 +1,6 @@
 import { and, count, eq, isNotNull } from 'drizzle-orm'
 import type { Actor } from '../platform/actor.js'
-import { param, query } from '../platform/database/index.js'
+import { param, selector } from '../platform/database/index.js'
 import { AppError } from '../platform/errors.js'
 import { changeMessage, refuseDeleted, saveRow } from './change.js'
 import type { Context } from './context.js'
@@ -9,7 +9,7 @@ import { messages } from './tables.js'
 const maxPins = 100
 
 const pinned = and(eq(messages.roomId, param('roomId')), isNotNull(messages.pinnedAt))
-const countPins = query((orm) => orm.select({ pins: count() }).from(messages).where(pinned))
+const countPins = selector({ pins: count() }, messages, pinned)
 
 export function setPinned(context: Context, actor: Actor, id: string, pin: boolean): Promise<void> {
   return changeMessage(context, { actor, id, need: 'write' }, async (tx, row) => {

@@ -1,6 +1,6 @@
 import { and, countDistinct, eq } from 'drizzle-orm'
 import type { Actor } from '../platform/actor.js'
-import { deleter, inserter, param, query, type Transaction } from '../platform/database/index.js'
+import { deleter, inserter, param, query, selector, type Transaction } from '../platform/database/index.js'
 import { AppError } from '../platform/errors.js'
 import { changeMessage, refuseDeleted } from './change.js'
 import type { Context } from './context.js'
@@ -14,12 +14,7 @@ const ofKind = and(eq(reactions.messageId, param('messageId')), eq(reactions.emo
 const insertReaction = inserter(reactions)
 const deleteReaction = deleter(reactions, ofKind, 'userId')
 const anyOfKind = query((orm) => orm.select().from(reactions).where(ofKind).limit(1))
-const countKinds = query((orm) =>
-  orm
-    .select({ kinds: countDistinct(reactions.emoji) })
-    .from(reactions)
-    .where(eq(reactions.messageId, param('messageId'))),
-)
+const countKinds = selector({ kinds: countDistinct(reactions.emoji) }, reactions, 'messageId')
 
 /** Keyboards differ on the variation selector; `❤` and `❤️` are one reaction. */
 function standardEmoji(typed: string): string {

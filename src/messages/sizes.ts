@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm'
 import type { Actor } from '../platform/actor.js'
 import { type Batched, loadBatches, type Sized } from '../platform/batches.js'
-import { query, type Reader } from '../platform/database/index.js'
+import { among, type Reader, selector } from '../platform/database/index.js'
 import type { Message } from '../protocol/messages.js'
 import type { Context } from './context.js'
 import { loadMessages } from './load.js'
@@ -26,9 +26,7 @@ export interface MessageRef extends Sized {
   detailBytes: number | null
 }
 
-const refsByIds = query((orm, dialect) =>
-  orm.select(refColumns).from(messages).where(dialect.among(messages.id, 'ids')),
-)
+const refsByIds = selector(refColumns, messages, among(messages.id, 'ids'))
 
 /** Adds to each size what extensions store of the message. */
 export async function withExtensionSizes(

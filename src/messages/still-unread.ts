@@ -2,7 +2,7 @@ import { and, eq, isNull, lt, type SQL, sql } from 'drizzle-orm'
 import { systemUser } from '../accounts/index.js'
 import { users } from '../accounts/tables.js'
 import type { Dialect } from '../platform/database/driver.js'
-import { param, query, type Reader } from '../platform/database/index.js'
+import { among, param, query, type Reader, selector } from '../platform/database/index.js'
 import { everyone } from '../protocol/mentions.js'
 import type { Message } from '../protocol/messages.js'
 import { members } from '../rooms/tables.js'
@@ -52,11 +52,10 @@ const followersBehind = (narrow: Narrow) =>
 const queriesFor = (narrow: Narrow) => ({ inRoom: membersBehind(narrow), inThread: followersBehind(narrow) })
 const ofAll = queriesFor(() => undefined)
 const ofSome = queriesFor((dialect) => dialect.among(members.userId, 'userIds'))
-const detailsByIds = query((orm, dialect) =>
-  orm
-    .select({ id: stored.id, senderId: stored.senderId, details: stored.details })
-    .from(stored)
-    .where(dialect.among(stored.id, 'ids')),
+const detailsByIds = selector(
+  { id: stored.id, senderId: stored.senderId, details: stored.details },
+  stored,
+  among(stored.id, 'ids'),
 )
 
 /**

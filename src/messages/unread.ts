@@ -1,7 +1,7 @@
 import { and, desc, eq, gt, isNull, lte, ne, sql } from 'drizzle-orm'
 import type { Actor } from '../platform/actor.js'
 import { topic } from '../platform/bus.js'
-import { bulkInserter, param, query, type Reader } from '../platform/database/index.js'
+import { bulkInserter, param, query, type Reader, selector } from '../platform/database/index.js'
 import type { Unread } from '../protocol/message-routes.js'
 import { ofUserInRoom, writeInRoom } from '../rooms/index.js'
 import { readCounts } from './activity.js'
@@ -57,16 +57,11 @@ export async function othersWroteAfter(
   return (await firstByOthers.first(from, { roomId, senderId, seq })) !== undefined
 }
 
-const markAtEnd = query((orm) =>
-  orm
-    .select({ seq: readMarks.seq })
-    .from(readMarks)
-    .where(
-      and(
-        ofUserInRoom(readMarks),
-        eq(readMarks.seq, sql`(select max(seq) from events where room_id = ${param('roomId')})`),
-      ),
-    ),
+const markAtEnd = selector(
+  { seq: readMarks.seq },
+  readMarks,
+  ofUserInRoom(readMarks),
+  eq(readMarks.seq, sql`(select max(seq) from events where room_id = ${param('roomId')})`),
 )
 
 const allRead = (readSeq: number): Unread => ({ readSeq, unreadCount: 0, mentionCount: 0 })

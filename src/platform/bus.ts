@@ -1,3 +1,4 @@
+import { splitBySize } from './batches.js'
 import type { Channel } from './database/driver.js'
 import type { Lifecycle } from './lifecycle.js'
 import type { Logger } from './log.js'
@@ -83,19 +84,9 @@ export class Bus {
   }
 
   private flush(): void {
-    let batch: string[] = []
-    let bytes = 0
-    for (const item of this.outgoing.splice(0)) {
-      const size = Buffer.byteLength(item) + 1
-      if (bytes + size > maxNotificationBytes && batch.length > 0) {
-        this.channel?.notify(`[${batch}]`)
-        batch = []
-        bytes = 0
-      }
-      batch.push(item)
-      bytes += size
-    }
-    this.channel?.notify(`[${batch}]`)
+    const items = this.outgoing.splice(0).map((json) => ({ json, size: Buffer.byteLength(json) + 1 }))
+    for (const batch of splitBySize(items, maxNotificationBytes))
+      this.channel?.notify(`[${batch.map(({ json }) => json)}]`)
   }
 
   private deliver(name: string, payload: unknown): void {

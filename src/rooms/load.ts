@@ -2,7 +2,7 @@ import { eq, type SQL, sql } from 'drizzle-orm'
 import { users } from '../accounts/tables.js'
 import { type Actor, userRef } from '../platform/actor.js'
 import { dataField } from '../platform/custom-data.js'
-import { finder, param, type Query, query, type Reader } from '../platform/database/index.js'
+import { finder, param, type Query, query, type Reader, selector } from '../platform/database/index.js'
 import { isoTime, timeOrNull } from '../platform/time.js'
 import type { UserRef } from '../protocol/common.js'
 import type { JoinedRoom, ListedRoom, Role, Room, RoomDetail } from '../protocol/rooms.js'
@@ -58,7 +58,7 @@ export interface ListedRow extends Shown {
 
 const byId = eq(rooms.id, param('roomId'))
 export const roomById = finder(rooms, byId)
-const listedById = query((orm) => orm.select(listedColumns).from(rooms).where(byId))
+const listedById = selector(listedColumns, rooms, byId)
 
 const joined = (where: SQL | undefined): Query<JoinedRow> =>
   query((orm) =>

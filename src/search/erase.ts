@@ -1,7 +1,7 @@
 import type { EventLog } from '../events/index.js'
 import { type Extension, newestKey } from '../messages/index.js'
 import { messages } from '../messages/tables.js'
-import { among, finder, query } from '../platform/database/index.js'
+import { among, finder, selector } from '../platform/database/index.js'
 import type { Platform } from '../platform/index.js'
 import { roomDeleted } from '../rooms/index.js'
 import { type Engine, indexLock } from './engines/engine.js'
@@ -11,9 +11,7 @@ const checkMs = 1_000
 /** A purge costs a few microseconds for each stored message, so this keeps it to a thousandth of the server's time. */
 const restMsPerMessage = 3
 
-const keysOf = query((orm, dialect) =>
-  orm.select({ key: messages.key }).from(messages).where(dialect.among(messages.id, 'ids')),
-)
+const keysOf = selector({ key: messages.key }, messages, among(messages.id, 'ids'))
 
 const cursorsOf = finder(searchCursors, among(searchCursors.roomId, 'ids'))
 

@@ -1,9 +1,8 @@
-import { eq } from 'drizzle-orm'
 import pTimeout from 'p-timeout'
 import type { EventLog } from '../events/index.js'
 import type { Messages } from '../messages/index.js'
 import type { Actor } from '../platform/actor.js'
-import { param, query } from '../platform/database/index.js'
+import { selector } from '../platform/database/index.js'
 import { sendPage } from '../platform/http/pages.js'
 import type { Platform } from '../platform/index.js'
 import type { Rooms } from '../rooms/index.js'
@@ -21,12 +20,7 @@ const defaultLimit = 50
 /** How long a search waits for its rooms' newest messages to be indexed. */
 const catchUpMs = 1_000
 
-const roomsOf = query((orm) =>
-  orm
-    .select({ roomId: members.roomId })
-    .from(members)
-    .where(eq(members.userId, param('userId'))),
-)
+const roomsOf = selector({ roomId: members.roomId }, members, 'userId')
 
 export function createSearch(
   platform: Platform,

@@ -1,6 +1,6 @@
-import { and, gte, lte, max, min, sql } from 'drizzle-orm'
+import { gte, lte, max, min, sql } from 'drizzle-orm'
 import { newestKey } from '../messages/index.js'
-import { bulkInserter, param, query, type Reader, type Transaction } from '../platform/database/index.js'
+import { bulkInserter, param, type Reader, selector, type Transaction } from '../platform/database/index.js'
 import type { Row } from './documents.js'
 import type { KeyRange } from './engines/engine.js'
 import { searchTimes as times } from './tables.js'
@@ -16,11 +16,11 @@ const widenBlocks = bulkInserter(times, (insert) =>
     },
   }),
 )
-const blocksBetween = query((orm) =>
-  orm
-    .select({ first: min(times.block), last: max(times.block) })
-    .from(times)
-    .where(and(gte(times.latest, param('since')), lte(times.earliest, param('until')))),
+const blocksBetween = selector(
+  { first: min(times.block), last: max(times.block) },
+  times,
+  gte(times.latest, param('since')),
+  lte(times.earliest, param('until')),
 )
 
 /** Notes when these messages were sent. This spares every send an index by time, and holds if the clock is set back. */

@@ -2,7 +2,7 @@ import { and, count, eq, gt, isNull, lte, sql, sum } from 'drizzle-orm'
 import { events } from '../events/tables.js'
 import type { Messages } from '../messages/index.js'
 import { messages } from '../messages/tables.js'
-import { param, query, type Transaction, upserter } from '../platform/database/index.js'
+import { param, query, selector, type Transaction, upserter } from '../platform/database/index.js'
 import { rooms } from '../rooms/tables.js'
 import { documentBytes, type Row, readDocuments, selectRows, tagsOf } from './documents.js'
 import type { Engine, Entry } from './engines/engine.js'
@@ -41,7 +41,7 @@ const ofEvent = eq(events.messageId, messages.id)
 const total = { bytes: sum(documentBytes).mapWith(Number), rows: count() }
 const created = query((orm) => selectRows(orm).where(isCreated))
 const updated = query((orm) => selectRows(orm).innerJoin(events, ofEvent).where(isUpdated))
-const sizeOfCreated = query((orm) => orm.select(total).from(messages).where(isCreated))
+const sizeOfCreated = selector(total, messages, isCreated)
 const sizeOfUpdated = query((orm) => orm.select(total).from(messages).innerJoin(events, ofEvent).where(isUpdated))
 
 export interface IndexParts {

@@ -1,7 +1,7 @@
 import { and, eq, isNotNull } from 'drizzle-orm'
 import { users } from '../accounts/tables.js'
 import { events } from '../events/tables.js'
-import { among, deleter, finder, param, query, statement } from '../platform/database/index.js'
+import { among, deleter, finder, param, query, selector, updater } from '../platform/database/index.js'
 import { AppError } from '../platform/errors.js'
 import { newId } from '../platform/ids.js'
 import type { Task, TaskChange, TaskDraft } from '../protocol/tasks.js'
@@ -17,9 +17,7 @@ import { taskChanges, tasks } from './tables.js'
 const erasedChange: TaskChange = { status: '', operator: null, opinion: null, notify: false }
 
 const tasksOf = finder(tasks, among(tasks.messageId, 'ids'))
-const sizesOf = query((orm, dialect) =>
-  orm.select({ id: tasks.messageId, size: taskBytes }).from(tasks).where(dialect.among(tasks.messageId, 'ids')),
-)
+const sizesOf = selector({ id: tasks.messageId, size: taskBytes }, tasks, among(tasks.messageId, 'ids'))
 const statusOf = query((orm) =>
   orm
     .select({ status: tasks.status, roomId: tasks.roomId, senderKind: users.kind })
@@ -29,13 +27,9 @@ const statusOf = query((orm) =>
 )
 const deleteTasks = deleter(tasks, among(tasks.messageId, 'ids'))
 const deleteHistory = deleter(taskChanges, among(taskChanges.messageId, 'ids'))
-const overwriteEvents = statement((orm, dialect) =>
-  orm
-    .update(events)
-    .set({ data: param('data') })
-    // Only `isNotNull` lets the partial index be used.
-    .where(and(isNotNull(events.data), eq(events.type, 'task.updated'), dialect.among(events.messageId, 'ids'))),
-)
+// Only `isNotNull` lets the partial index be used.
+const isUpdate = and(isNotNull(events.data), eq(events.type, 'task.updated'))
+const overwriteEvents = updater(events, ['data'], isUpdate, among(events.messageId, 'ids'))
 
 function newTask({ type, number, url = null, fields = [], approverIds = [], notify }: TaskDraft): Task {
   return {

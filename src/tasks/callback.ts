@@ -2,7 +2,7 @@ import { asc, eq, sql } from 'drizzle-orm'
 import { storedBytes } from '../messages/index.js'
 import { messages } from '../messages/tables.js'
 import { splitBySize } from '../platform/batches.js'
-import { query, type Reader, type Transaction } from '../platform/database/index.js'
+import { among, type Reader, selector, type Transaction } from '../platform/database/index.js'
 import { AppError } from '../platform/errors.js'
 import { newId } from '../platform/ids.js'
 import { nextTurn } from '../platform/turns.js'
@@ -31,9 +31,7 @@ const findMatches = filteredQuery((orm, where) =>
     .orderBy(asc(tasks.id))
     .limit(sql.placeholder('limit')),
 )
-const fieldsOf = query((orm, dialect) =>
-  orm.select({ number: tasks.number, fields: tasks.fields }).from(tasks).where(dialect.among(tasks.messageId, 'ids')),
-)
+const fieldsOf = selector({ number: tasks.number, fields: tasks.fields }, tasks, among(tasks.messageId, 'ids'))
 
 interface Request {
   match: Pick<Filter, 'type' | 'numbers' | 'status'>

@@ -1,7 +1,7 @@
 import { and, desc, eq, gt, lt, type SQL, sql } from 'drizzle-orm'
 import type { Actor } from '../../platform/actor.js'
 import type { Batched } from '../../platform/batches.js'
-import { param, query } from '../../platform/database/index.js'
+import { among, param, query, selector } from '../../platform/database/index.js'
 import type { QueryOf } from '../../protocol/routes.js'
 import type { FollowedThread } from '../../protocol/threads.js'
 import { members } from '../../rooms/tables.js'
@@ -36,11 +36,11 @@ const followed = (inRooms: SQL | undefined) =>
   )
 const inAllRooms = followed(undefined)
 const inOneRoom = followed(eq(members.roomId, param('roomId')))
-const unreadIn = query((orm, dialect) =>
-  orm
-    .select({ id: follows.threadId, readSeq: follows.readSeq, unreadCount: unreadReplies })
-    .from(follows)
-    .where(and(dialect.among(follows.threadId, 'ids'), eq(follows.userId, param('userId')))),
+const unreadIn = selector(
+  { id: follows.threadId, readSeq: follows.readSeq, unreadCount: unreadReplies },
+  follows,
+  among(follows.threadId, 'ids'),
+  'userId',
 )
 
 /** Sorts after every id, in any collation. */

@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm'
-import { among, finder, query } from '../../platform/database/index.js'
+import { among, finder, selector } from '../../platform/database/index.js'
 import type { RoomEvent } from '../../protocol/events.js'
 import type { Recipient } from '../../protocol/mirror.js'
 import type { CardType } from '../cards/card-type.js'
@@ -38,15 +38,14 @@ export function isMergeable(item: Item): item is Mergeable {
 }
 
 const cardsOf = finder(sentCards, among(sentCards.messageId, 'ids'), 'destinationId')
-const sentAmong = query((orm, dialect) =>
-  orm
-    .select({
-      messageId: deliveries.messageId,
-      to: deliveries.destinationId,
-      sent: sql`${deliveries.status} = 'sent' and ${deliveries.mode} <> 'personal'`,
-    })
-    .from(deliveries)
-    .where(dialect.among(deliveries.messageId, 'ids')),
+const sentAmong = selector(
+  {
+    messageId: deliveries.messageId,
+    to: deliveries.destinationId,
+    sent: sql`${deliveries.status} = 'sent' and ${deliveries.mode} <> 'personal'`,
+  },
+  deliveries,
+  among(deliveries.messageId, 'ids'),
 )
 
 /** The items of those `rows` that still have something to say. The others are removed from the outbox. */

@@ -1,6 +1,6 @@
-import { and, eq, isNull } from 'drizzle-orm'
+import { eq, isNull } from 'drizzle-orm'
 import type { Job } from '../../chat-platforms/adapter.js'
-import { param, query } from '../../platform/database/index.js'
+import { param, selector } from '../../platform/database/index.js'
 import { quoteOf } from '../../protocol/apply-event.js'
 import type { RoomEvent } from '../../protocol/events.js'
 import type { Context } from '../context.js'
@@ -8,17 +8,12 @@ import type { Target } from '../destination.js'
 import { sentCards } from '../tables.js'
 import type { Item } from './items.js'
 
-const ownCards = query((orm) =>
-  orm
-    .select({ recipientId: sentCards.recipientId, cardId: sentCards.cardId })
-    .from(sentCards)
-    .where(
-      and(
-        eq(sentCards.messageId, param('rootId')),
-        eq(sentCards.destinationId, param('destinationId')),
-        isNull(sentCards.payloadId),
-      ),
-    ),
+const ownCards = selector(
+  { recipientId: sentCards.recipientId, cardId: sentCards.cardId },
+  sentCards,
+  eq(sentCards.messageId, param('rootId')),
+  'destinationId',
+  isNull(sentCards.payloadId),
 )
 
 /** By recipient, the platform's message that stands for a root: its card, or the original that came over a bridge. */

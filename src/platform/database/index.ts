@@ -11,7 +11,7 @@ import { type BatchWork, runAlone, Writer } from './writer.js'
 export { cached } from './cache.js'
 export type { Query } from './query.js'
 export { bulkInserter, everyColumn, inserter, param, query, statement } from './query.js'
-export { among, deleter, finder, updater, upserter } from './table-queries.js'
+export { among, deleter, finder, selector, updater, upserter } from './table-queries.js'
 export type { Reader, Transaction }
 
 const everything = ['global']

@@ -1,14 +1,16 @@
-// The common queries on one table. A join, an order or a choice of columns takes `query` and drizzle's builders.
+// The common queries on one table. A join or an order takes `query` and drizzle's builders.
 
 import { and, eq, getTableColumns, type SQL, sql } from 'drizzle-orm'
 import { toSnakeCase } from 'drizzle-orm/casing'
+import type { SelectResultFields } from 'drizzle-orm/query-builders/select.types'
 import {
   getTableConfig,
+  type SelectedFieldsFlat,
   type SQLiteColumn,
   type SQLiteTable,
   type SQLiteUpdateSetSource,
 } from 'drizzle-orm/sqlite-core'
-import type { Dialect } from './driver.js'
+import type { Dialect, Orm } from './driver.js'
 import { bulkInserter, param, type Query, query, statement } from './query.js'
 
 type ColumnName<T extends SQLiteTable> = keyof T['$inferSelect'] & string
@@ -30,14 +32,18 @@ function allOf<T extends SQLiteTable>(table: T, where: Condition<T>[], dialect: 
   return and(...conditions)
 }
 
+export function selector<Fields extends SelectedFieldsFlat, T extends SQLiteTable>(
+  fields: Fields,
+  table: T,
+  ...where: Condition<T>[]
+): Query<SelectResultFields<Fields>> {
+  const from = (orm: Orm) => orm.select(fields as SelectedFieldsFlat).from(table as SQLiteTable)
+  return query((orm, dialect) => from(orm).where(allOf(table, where, dialect))) as never
+}
+
 /** Selects whole rows. */
 export function finder<T extends SQLiteTable>(table: T, ...where: Condition<T>[]): Query<T['$inferSelect']> {
-  return query((orm, dialect) =>
-    orm
-      .select()
-      .from(table as SQLiteTable)
-      .where(allOf(table, where, dialect)),
-  )
+  return selector(getTableColumns(table), table, ...where) as never
 }
 
 /** `set` is the new values, or the names of columns that take the parameters of the same names. */
