@@ -102,12 +102,12 @@ export class Cards {
       this.log.record(url.host, outcome, ms)
       return outcome
     })
-    const miss = setTimeout(() => this.breaker.missed(host, started), cutOffMs - 1)
-    const inTime = await pTimeout(whole, { milliseconds: partialAtMs, message: false })
-    const partial = inTime ? undefined : unfurling.soFar?.()
-    const entry = partial ? { ...partial, whole } : await whole
-    clearTimeout(miss)
-    return entry
+    if (await pTimeout(whole, { milliseconds: partialAtMs, message: false })) return whole
+    const partial = unfurling.soFar?.()
+    if (partial) return { ...partial, whole }
+    // Counted before the send is answered, so that the next send finds it. An answer by the cut-off undoes it.
+    this.breaker.missed(host, started)
+    return whole
   }
 }
 
