@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import t from 'tap'
 import { startDingtalk, startLark } from '../support/stand-ins/index.js'
 import { messageEvents, numbered, numbersIn, standIn, startMirrorApp, upTo } from './support.js'
@@ -19,6 +20,8 @@ t.test('a message has one pending update, and new messages go first', async (t) 
   for (const version of upTo(40)) await edit(message, `v${version}`)
   await send('alert')
   t.ok((await deliveries('pending')).length <= 3)
+  // During the gap between two cards, an update would go first.
+  await sleep(250)
   await change({ paused: false })
   await drained()
   t.match(lark.updates, { length: 1, 0: { text: /v39$/ } })
