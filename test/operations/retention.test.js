@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { sql } from 'drizzle-orm'
 import fc from 'fast-check'
 import t from 'tap'
 import { createEventLog } from '../../dist/events/index.js'
@@ -13,10 +14,13 @@ const texts = (messages) => messages.map(({ text }) => text)
 const summary = async (user, room) => (await user.get('/api/rooms')).rooms.find(({ id }) => id === room.id)
 const eventsAfter = (user, room, after) => user.call('GET', `/api/rooms/${room.id}/events?after=${after}&limit=200`)
 
-/** Makes the room's events up to `seq` older by `days`. */
+/**
+ * Makes the room's events up to `seq` older by `days`. It uses the server's writer, because the server's reads do not
+ * see another connection's write while a commit is being synced.
+ */
 const age = (server, room, seq, days) =>
-  withDatabase(server.settings, (db) =>
-    db.all('update events set at = at - ? where room_id = ? and seq <= ?', days * dayMs, room.id, seq),
+  server.platform.db.write((tx) =>
+    tx.execute(sql`update events set at = at - ${days * dayMs} where room_id = ${room.id} and seq <= ${seq}`),
   )
 
 /** A restart with retention at 30 days, once its first sweep is over. */
