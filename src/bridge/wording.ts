@@ -1,7 +1,7 @@
 // What an app says to people, and what stands in a room for content that could not come across.
 
 import type { AppError } from '../platform/errors.js'
-import type { Language } from '../protocol/mirror.js'
+import type { Language } from '../protocol/destinations.js'
 import { reasons } from '../protocol/reasons/index.js'
 import { fill, type ReasonValues } from '../protocol/reasons/wording.js'
 

@@ -1,4 +1,4 @@
-import type { DestinationKindInfo, DestinationOptions, Recipient } from '../protocol/mirror.js'
+import type { DestinationKindInfo, DestinationOptions, Recipient } from '../protocol/destinations.js'
 import type { Bridge } from './bridge.js'
 import type { Http } from './http.js'
 import type { Json, Style } from './markup.js'

@@ -1,6 +1,6 @@
 // What an app platform gives `src/bridge`: a connection that pushes events, and those events in one shape.
 
-import type { Language, Recipient } from '../protocol/mirror.js'
+import type { Language, Recipient } from '../protocol/destinations.js'
 import type { Block, Inline } from '../protocol/rich/tree.js'
 import type { Via } from '../protocol/via.js'
 import type { Endpoint, Fault, Outcome } from './adapter.js'

@@ -1,4 +1,4 @@
-import type { DestinationKind } from '../protocol/mirror.js'
+import type { DestinationKind } from '../protocol/destinations.js'
 import type { Adapter } from './adapter.js'
 import { dingtalk } from './dingtalk/index.js'
 import type { Http } from './http.js'

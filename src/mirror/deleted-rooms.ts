@@ -1,6 +1,6 @@
 import { eq } from 'drizzle-orm'
 import { deleter, param, query, type Transaction, updater } from '../platform/database/index.js'
-import type { DestinationOptions } from '../protocol/mirror.js'
+import type { DestinationOptions } from '../protocol/destinations.js'
 import type { Context } from './context.js'
 import { destinationChanged, thisDestination } from './destination.js'
 import { withdrawByRooms } from './outbox/queue.js'

@@ -4,7 +4,7 @@ import { topic } from '../platform/bus.js'
 import { finder, param, type Reader } from '../platform/database/index.js'
 import { AppError } from '../platform/errors.js'
 import type { Keys } from '../platform/keys.js'
-import type { DestinationOptions } from '../protocol/mirror.js'
+import type { DestinationOptions } from '../protocol/destinations.js'
 import { destinations } from './tables.js'
 
 export type DestinationRow = typeof destinations.$inferSelect

@@ -1,6 +1,6 @@
 import { eq, or } from 'drizzle-orm'
 import { param, query, type Reader } from '../platform/database/index.js'
-import type { DestinationKind } from '../protocol/mirror.js'
+import type { DestinationKind } from '../protocol/destinations.js'
 import type { Context } from './context.js'
 import type { Rule } from './outbox/select.js'
 import { destinations, mirrors } from './tables.js'

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm'
 import { index, integer, primaryKey, sqliteTable, text } from 'drizzle-orm/sqlite-core'
-import { destinationKinds } from '../protocol/mirror.js'
+import { destinationKinds } from '../protocol/destinations.js'
 
 export const destinations = sqliteTable('destinations', {
   id: text().primaryKey(),

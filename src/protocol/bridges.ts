@@ -1,7 +1,7 @@
 import { type Static, Type } from '@sinclair/typebox'
 import { NextPage, pageQuery } from './accounts.js'
 import { Id, Input, Nullable, notBlank, Time, UserRef } from './common.js'
-import { Recipient } from './mirror.js'
+import { Recipient } from './destinations.js'
 import type { RouteTable } from './route.js'
 import { Via } from './via.js'
 

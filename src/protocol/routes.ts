@@ -2,6 +2,7 @@ import { accountRoutes } from './accounts.js'
 import { avatarRoutes } from './avatars.js'
 import { botRoutes } from './bots.js'
 import { bridgeRoutes } from './bridges.js'
+import { destinationRoutes } from './destinations.js'
 import { fileRoutes } from './files.js'
 import { hookRoutes } from './hooks.js'
 import { linkRoutes } from './links.js'
@@ -37,7 +38,7 @@ export const routeGroups = {
   Search: searchRoutes,
   Tasks: taskRoutes,
   Hooks: hookRoutes,
-  Mirrors: mirrorRoutes,
+  Mirrors: { ...destinationRoutes, ...mirrorRoutes },
   Bridges: bridgeRoutes,
   Operations: operationRoutes,
 }

@@ -1,5 +1,4 @@
 import { asc, isNotNull } from 'drizzle-orm'
-import type { FastifyRequest } from 'fastify'
 import type { Actor } from '../platform/actor.js'
 import { finder, inserter, query, type Reader, type Transaction, updater } from '../platform/database/index.js'
 import { AppError } from '../platform/errors.js'
@@ -15,42 +14,15 @@ const live = isNotNull(channels.keyHash)
 const insertChannel = inserter(channels)
 const allChannels = query((orm) => orm.select().from(channels).where(live).orderBy(asc(channels.id)))
 const channelById = finder(channels, live, 'id')
-const channelByKey = finder(channels, 'keyHash')
 const saveChannel = updater(channels, ['name', 'keyHash', 'roomIds'], 'id')
 
-function toChannel({ id, name, roomIds, createdAt }: ChannelRow): Channel {
+export function toChannel({ id, name, roomIds, createdAt }: ChannelRow): Channel {
   return { id, name, roomIds: JSON.parse(roomIds), createdAt: isoTime(createdAt) }
 }
 
 /** Whether an outside system may settle the room's tasks. */
 export async function hasChannel(from: Reader, roomId: string): Promise<boolean> {
   return (await allChannels(from)).some((row) => toChannel(row).roomIds.includes(roomId))
-}
-
-export interface ChannelCheck {
-  /** Give it to any route that outside systems call. It refuses before the body is read. */
-  onRequest(request: FastifyRequest): Promise<void>
-  /** The channel of a request that has passed. */
-  channelOf(request: FastifyRequest): Channel
-}
-
-export function checkChannels({ db, log, rateLimit }: Context): ChannelCheck {
-  const limit = rateLimit({ of: 'callbacks from this channel', burst: 1_000, perSecond: 50 })
-  const admitted = new WeakMap<FastifyRequest, Channel>()
-  return {
-    async onRequest(request) {
-      const key = request.headers['x-channel-auth']
-      const row = key && (await channelByKey.first(db, { keyHash: hashSecret(String(key)) }))
-      if (!row) {
-        const refusal = new AppError(key ? 'channel_key_unknown' : 'channel_key_required')
-        log.warn({ address: request.ip, route: request.routeOptions.url, cause: refusal.message }, 'refused a callback')
-        throw refusal
-      }
-      limit(row.id)
-      admitted.set(request, toChannel(row))
-    },
-    channelOf: (request) => admitted.get(request) as Channel,
-  }
 }
 
 export function handleChannels({ api, db, rooms }: Context): void {

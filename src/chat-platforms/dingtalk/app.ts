@@ -1,4 +1,4 @@
-import type { Recipient } from '../../protocol/mirror.js'
+import type { Recipient } from '../../protocol/destinations.js'
 import type { Adapter, Call, Endpoint } from '../adapter.js'
 import type { Http, Reply } from '../http.js'
 import type { Json } from '../markup.js'

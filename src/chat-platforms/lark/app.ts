@@ -1,6 +1,6 @@
 import { FormData } from 'undici'
 import { hashSecret } from '../../platform/ids.js'
-import type { Recipient } from '../../protocol/mirror.js'
+import type { Recipient } from '../../protocol/destinations.js'
 import type { Adapter, Call, Endpoint, Fault, Job, Pace } from '../adapter.js'
 import type { Http, Reply } from '../http.js'
 import type { Json } from '../markup.js'

@@ -1,7 +1,7 @@
 import type { Color } from '../../chat-platforms/color.js'
+import type { Language } from '../../protocol/destinations.js'
 import type { EventOf, RoomEvent } from '../../protocol/events.js'
 import type { Call } from '../../protocol/hooks.js'
-import type { Language } from '../../protocol/mirror.js'
 import type { Button, Inline } from '../../protocol/rich/tree.js'
 import type { Shape, Values } from '../template/values.js'
 

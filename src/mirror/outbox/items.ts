@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm'
 import { among, finder, selector } from '../../platform/database/index.js'
+import type { Recipient } from '../../protocol/destinations.js'
 import type { RoomEvent } from '../../protocol/events.js'
-import type { Recipient } from '../../protocol/mirror.js'
 import type { CardType } from '../cards/card-type.js'
 import { cardTypeFor } from '../cards/index.js'
 import type { Context } from '../context.js'

@@ -4,7 +4,7 @@ import type { Adapters } from '../../chat-platforms/index.js'
 import { AppError } from '../../platform/errors.js'
 import { bareHost, notLinkLocal } from '../../platform/outbound/index.js'
 import { parseAddress } from '../../platform/outbound/policy.js'
-import type { DestinationChange, DestinationKind, DestinationOptions } from '../../protocol/mirror.js'
+import type { DestinationChange, DestinationKind, DestinationOptions } from '../../protocol/destinations.js'
 import { normalize } from '../../protocol/text.js'
 import type { Credentials } from '../destination.js'
 

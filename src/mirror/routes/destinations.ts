@@ -3,7 +3,7 @@ import type { Actor } from '../../platform/actor.js'
 import { deleter, inserter, query, type Reader, type Transaction, updater } from '../../platform/database/index.js'
 import { hashSecret, newId } from '../../platform/ids.js'
 import { isoTime, timeOrNull } from '../../platform/time.js'
-import type { Destination, DestinationChange, DestinationKind } from '../../protocol/mirror.js'
+import type { Destination, DestinationChange, DestinationKind } from '../../protocol/destinations.js'
 import type { BodyOf, ReplyOf } from '../../protocol/routes.js'
 import type { Context } from '../context.js'
 import {

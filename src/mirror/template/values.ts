@@ -1,5 +1,5 @@
 import type { Json, Written } from '../../chat-platforms/markup.js'
-import type { Language } from '../../protocol/mirror.js'
+import type { Language } from '../../protocol/destinations.js'
 import type { Block } from '../../protocol/rich/tree.js'
 
 interface ValueOfKind {

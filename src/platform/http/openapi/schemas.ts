@@ -3,6 +3,7 @@ import * as accounts from '../../../protocol/accounts.js'
 import * as audit from '../../../protocol/audit.js'
 import * as bridges from '../../../protocol/bridges.js'
 import * as common from '../../../protocol/common.js'
+import * as destinations from '../../../protocol/destinations.js'
 import * as events from '../../../protocol/events.js'
 import * as files from '../../../protocol/files.js'
 import * as hooks from '../../../protocol/hooks.js'
@@ -18,7 +19,7 @@ import * as tasks from '../../../protocol/tasks.js'
 /** The object schemas that these export keep their names, which are also the names of the SDK's types. */
 const modules = [
   ...[common, accounts, rooms, messages, messageRoutes, events, receipts, links, previewSources],
-  ...[files, tasks, hooks, mirror, bridges, audit],
+  ...[files, tasks, hooks, destinations, mirror, bridges, audit],
 ]
 
 type Schema = Record<string, unknown>
