@@ -43,11 +43,20 @@ async function connectBrowser(page, publicKey) {
     async relay(text) {
       const data = JSON.stringify(await device.receives(text))
       const { scopeURL, registrationId } = registration
+      // Chromium forgets a notification if `getNotifications` is called while it is still being shown.
+      await worker().evaluate(() => {
+        self.displayed = false
+        registration.showNotification = async (...args) => {
+          await ServiceWorkerRegistration.prototype.showNotification.apply(registration, args)
+          self.displayed = true
+        }
+      })
       await devtools.send('ServiceWorker.deliverPushMessage', {
         origin: new URL(scopeURL).origin,
         registrationId,
         data,
       })
+      await until(() => worker().evaluate(() => self.displayed), 'the worker to show it')
       await until(async () => (await device.shown()).some((line) => line.endsWith(text)), 'its notification')
     },
     shown: () =>
