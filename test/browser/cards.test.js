@@ -90,8 +90,7 @@ t.test("users' text and pages' titles stay text", async (t) => {
 t.test('the composer shows the card of a finished link, and lets one drop it', async (t) => {
   const room = await openRoom('Composing')
   const cards = page.locator('.composer .card-frame')
-  await composer(page).fill(`${site.url}/ty`)
-  await page.waitForResponse('**/api/links')
+  await Promise.all([page.waitForResponse('**/api/links'), composer(page).fill(`${site.url}/ty`)])
   await composer(page).pressSequentially('ped ')
   await shown(t, cards.getByText('Typed', { exact: true }))
   t.equal(site.hits('/ty'), 0, 'half a link is not fetched')
