@@ -7,6 +7,7 @@ import { tempPostgres } from './postgres.js'
 /** A real server that is killed when the test ends. */
 export async function tempServer(t, settings) {
   const server = await startServer(settings)
+  server.exited.then(({ code, stderr }) => code && console.error(`A server exited with ${code}: ${stderr}`))
   t.teardown(() => server.kill())
   return server
 }
